@@ -1,0 +1,1 @@
+"""The `factloupe` command. It parses, and decides nothing."""

@@ -1,0 +1,22 @@
+"""The command and its subcommands. Each imports what it needs when it runs, to keep `--help` quick."""
+
+import sys
+
+import typer
+
+from engine.errors import FactloupeError
+
+app = typer.Typer(
+    help="Check posts and claims, see why, and keep the verdicts.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except FactloupeError as error:
+        sys.exit(str(error))

@@ -1,0 +1,27 @@
+"""One row of a user's file, understood or refused."""
+
+from dataclasses import dataclass, field
+
+from engine.cases import Case, PostLabel, SubLabel
+from engine.records import Picture
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    id: str
+    case: Case
+    more_images: tuple[Picture, ...] = ()
+    """A post's pictures after the first, which is the one scored."""
+    label: PostLabel | None = None
+    text_label: SubLabel | None = None
+    image_label: SubLabel | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    """The file's other columns, such as `split`, `group`, a link or an author."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rejected:
+    number: int
+    cause: str

@@ -1,0 +1,31 @@
+"""The folder that holds everything a desk stores."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Naming one creates nothing, so that commands which only read leave no trace."""
+
+    root: Path
+
+    @classmethod
+    def find(cls, chosen: Path | None = None) -> "Workspace":
+        root = chosen or os.environ.get("FACTLOUPE_WORKSPACE") or user_data_path("factloupe")
+        return cls(Path(root).expanduser().resolve())
+
+    @property
+    def images(self) -> Path:
+        return self.root / "images"
+
+    @property
+    def graphs(self) -> Path:
+        return self.root / "graphs"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"

@@ -1,0 +1,1 @@
+"""The two engines, the knowledge graph and their training."""

@@ -1,0 +1,1 @@
+"""What a post names and shows, linked into the graph."""

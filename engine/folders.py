@@ -1,0 +1,68 @@
+"""A model on disk: `model.json`, `weights.safetensors` and a card. Loading one runs no code from it."""
+
+import hashlib
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import JsonValue, ValidationError
+
+from engine.errors import ModelError
+from engine.records import Record
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+MANIFEST = "model.json"
+WEIGHTS = "weights.safetensors"
+CARD = "README.md"
+
+
+class Manifest(Record):
+    format: Literal[1] = 1
+    architecture: Literal["khicl", "factify", "uofa"]
+    settings: dict[str, JsonValue]
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except (OSError, ValidationError) as error:
+        raise ModelError(f"{folder} is not a model that this version can load: {error}") from error
+
+
+def read_weights(folder: Path) -> "dict[str, Tensor]":
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
+    try:
+        return load_file(folder / WEIGHTS)
+    except (OSError, SafetensorError) as error:
+        raise ModelError(f"The weights in {folder} cannot be read: {error}") from error
+
+
+def version_of(folder: Path) -> str:
+    """The name that analyses and verdicts record. It changes whenever the model does."""
+    try:
+        content = (folder / MANIFEST).read_bytes() + (folder / WEIGHTS).read_bytes()
+    except OSError as error:
+        raise ModelError(f"The model in {folder} is incomplete: {error}") from error
+    return f"{folder.name}@{hashlib.sha256(content).hexdigest()[:8]}"
+
+
+def write_model(folder: Path, manifest: Manifest, weights: "Mapping[str, Tensor]", card: str) -> None:
+    """Writes a new model whole or not at all."""
+    from safetensors.torch import save
+
+    if folder.exists():
+        raise ModelError(f"A model named {folder.name} exists already. Choose another name.")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        draft = Path(scratch, "model")
+        draft.mkdir()
+        (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        tensors = {name: tensor.cpu().contiguous() for name, tensor in weights.items()}
+        (draft / WEIGHTS).write_bytes(save(tensors))
+        (draft / CARD).write_text(card, encoding="utf-8")
+        draft.rename(folder)

@@ -1,0 +1,1 @@
+"""KhiCL: rumor detection from text, picture and a knowledge graph."""

@@ -1,0 +1,58 @@
+"""The frozen picture backbones: one pass over a picture serves every use of it."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from more_itertools import chunked
+from PIL import Image
+from torch import Tensor
+
+from engine import hub
+from engine.cache import remembered
+from engine.device import batch_size, device, fast_arithmetic
+from engine.pictures import open_picture
+from engine.records import Picture
+
+SIGLIP = "google/siglip-base-patch16-224"
+RESNET = "microsoft/resnet-50"
+SIDE = 224
+
+
+class Sight(NamedTuple):
+    """A backbone's view of one picture, in half precision."""
+
+    patches: Tensor  # (rows * columns, width), row by row: 14 x 14 from SigLIP, 7 x 7 from ResNet
+    pooled: Tensor  # (width,)
+
+
+def see(pictures: Sequence[Picture], name: str = SIGLIP) -> list[Sight]:
+    def compute(unseen: list[Picture]) -> list[tuple[Tensor, Tensor]]:
+        sights: list[tuple[Tensor, Tensor]] = []
+        with ThreadPoolExecutor() as decoders, torch.no_grad(), fast_arithmetic():
+            for batch in chunked(unseen, batch_size(8)):
+                patches, pooled = encode_pixels(torch.stack(list(decoders.map(pixels, batch))), name)
+                rows = zip(patches.half().cpu(), pooled.half().cpu(), strict=True)
+                sights += [(grid.clone(), vector.clone()) for grid, vector in rows]
+        return sights
+
+    return [Sight(*sight) for sight in remembered(f"sight {name}", pictures, compute)]
+
+
+def pixels(picture: Picture) -> Tensor:
+    """The whole picture squeezed to a square, so that patches map straight back onto it."""
+    square = open_picture(picture).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
+    return torch.from_numpy(np.array(square)).permute(2, 0, 1)  # (3, SIDE, SIDE), 0 to 255
+
+
+def encode_pixels(batch: Tensor, name: str) -> tuple[Tensor, Tensor]:
+    """Patches and pooled vectors for a batch of `pixels`. Gradients flow through it."""
+    batch = batch.to(device()) / 255
+    if "siglip" in name:
+        output = hub.backbone(name, "SiglipVisionModel")(pixel_values=batch * 2 - 1)
+        return output.last_hidden_state, output.pooler_output
+    mean, spread = batch.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
+    output = hub.backbone(name)(((batch - mean) / spread).contiguous(memory_format=torch.channels_last))
+    return output.last_hidden_state.flatten(2).transpose(1, 2), output.pooler_output.flatten(1)

@@ -1,0 +1,1 @@
+"""Why a model said what it did: sentences, attributions and figures."""

@@ -1,0 +1,1 @@
+"""Pages and widgets. They draw, and decide nothing."""
