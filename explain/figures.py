@@ -1,0 +1,78 @@
+"""Plotly figures that both engines use, each with the table that it draws."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from explain.palette import FOCUS, signed, translucent
+
+MARGIN = {"l": 0, "r": 10, "t": 10, "b": 0}
+PLOTLY_CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]]}
+
+
+@dataclass(frozen=True)
+class Chart:
+    figure: go.Figure
+    rows: Sequence[dict[str, str | float | None]]
+
+
+def label_axis(labels: Sequence[str]) -> dict[str, object]:
+    """Numbered ticks, as labels may repeat; escaped, as Plotly reads markup in them."""
+    ticks = [html.escape(label, quote=False) for label in labels]
+    return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "automargin": True, "fixedrange": True}
+
+
+def bars(names: Sequence[str], values: Sequence[float], axis: str, chosen: int | None = None) -> Chart:
+    """Signed bars, the first on top. Choosing one fades the others."""
+    trace = go.Bar(
+        x=list(values),
+        y=list(range(len(names))),
+        orientation="h",
+        marker_color=[
+            translucent(signed(value), 1 if chosen in (None, row) else 0.3)
+            for row, value in enumerate(values)
+        ],
+        texttemplate="%{x:+.2f}",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="none",
+    )
+    reach = 1.35 * max((abs(value) for value in values), default=1.0)
+    layout = go.Layout(
+        height=70 + 26 * len(names),
+        margin=MARGIN,
+        xaxis={"title": axis, "range": [-reach, reach], "zeroline": True, "fixedrange": True},
+        yaxis={**label_axis(names), "autorange": "reversed"},
+    )
+    rows = zip(names, values, strict=True)
+    return Chart(go.Figure(trace, layout), [{"name": name, "value": value} for name, value in rows])
+
+
+def heat_map(weights: ArrayLike, rows: Sequence[str], columns: Sequence[str]) -> Chart:
+    """Attention, from each of `rows` to each of `columns`."""
+    grid = np.asarray(weights, float).round(4)
+    trace = go.Heatmap(
+        z=grid.tolist(),
+        zmin=0,
+        colorscale=[translucent(FOCUS, 0.03), FOCUS],
+        colorbar={"title": "weight"},
+        hovertemplate="%{y} → %{x}: %{z:.3f}<extra></extra>",
+    )
+    layout = go.Layout(
+        height=min(160 + 20 * len(rows), 760),
+        margin=MARGIN,
+        xaxis={**label_axis(columns), "showgrid": False, "zeroline": False},
+        yaxis={**label_axis(rows), "showgrid": False, "zeroline": False, "autorange": "reversed"},
+    )
+    cells = np.ndenumerate(grid)
+    return Chart(
+        go.Figure(trace, layout),
+        [
+            {"from": rows[row], "to": columns[column], "weight": float(value)}
+            for (row, column), value in cells
+        ],
+    )
