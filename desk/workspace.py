@@ -19,6 +19,10 @@ class Workspace:
         return cls(Path(root).expanduser().resolve())
 
     @property
+    def database_file(self) -> Path:
+        return self.root / "factloupe.db"
+
+    @property
     def images(self) -> Path:
         return self.root / "images"
 

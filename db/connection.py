@@ -1,0 +1,89 @@
+"""Opens SQLite or PostgreSQL, brings it up to date, and hands out transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+
+REVISION = "0001"
+"""The newest migration. Knowing it spares every start the import of Alembic."""
+
+LOCK_SECONDS = 30
+
+
+class UnknownRevisionError(Exception):
+    """The database was written by a later version."""
+
+
+class Database:
+    def __init__(self, location: Path | str) -> None:
+        """`location` is a SQLite file, or the URL of a PostgreSQL database."""
+        self._turn = threading.Lock()
+        if isinstance(location, Path):
+            url = URL.create("sqlite", database=str(location))
+            self.engine = create_engine(
+                url, connect_args={"timeout": LOCK_SECONDS}, max_overflow=-1, hide_parameters=True
+            )
+            event.listen(self.engine, "connect", _set_up_sqlite)
+        else:
+            url = make_url(location).set(drivername="postgresql+psycopg")
+            self.engine = create_engine(url, pool_pre_ping=True, max_overflow=40, hide_parameters=True)
+        self._migrate()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """Sees one state of the database throughout, and waits for no writer."""
+        with self.engine.connect() as connection:
+            if is_sqlite(connection):
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One writer at a time, in any process, so that what it has read is still true when it commits."""
+        # Threads queue here, because SQLite makes its waiters poll, and some of them starve.
+        with self._turn, self.engine.begin() as connection:
+            if is_sqlite(connection):
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(
+                    f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true),"
+                    " pg_advisory_xact_lock(hashtext('factloupe'))"
+                )
+            yield connection
+
+    def _migrate(self) -> None:
+        with self.reading() as connection:
+            known = inspect(connection).has_table("alembic_version")
+            found = connection.scalar(text("SELECT version_num FROM alembic_version")) if known else ""
+        if found == REVISION:
+            return
+        if found > REVISION:
+            raise UnknownRevisionError(found)
+        from alembic import command, config
+
+        with self.writing() as connection:
+            options = config.Config(attributes={"connection": connection})
+            options.set_main_option("script_location", "db:migrations")
+            command.upgrade(options, "head")
+
+
+def is_sqlite(connection: Connection) -> bool:
+    return connection.dialect.name == "sqlite"
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if is_sqlite(connection) else postgresql.insert(table)
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    connection.isolation_level = None  # The driver would begin late, and never for a read.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,109 @@
+"""Writes and reads items, with the rows that hang from them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, select
+
+from db import search
+from db.connection import upsert
+from db.tables import analyses, batches, corrections, items, pictures, verdicts, withdrawals
+from db.tallies import SORT, count_items
+
+Values: TypeAlias = dict[str, Any]
+
+
+class Stored(NamedTuple):
+    item: RowMapping
+    pictures: list[RowMapping]
+    verdicts: list[RowMapping]
+    analyses: list[RowMapping]
+    corrections: list[RowMapping]
+
+
+_ITEMS = select(items, batches.c.opinions.label("opinions_wanted"), batches.c.blind).join(batches)
+_BY_ID = _ITEMS.where(items.c.id.in_(bindparam("ids")))
+_BY_KEY = _ITEMS.where(items.c.key.in_(bindparam("keys")))
+_PARTS = (
+    select(pictures).where(pictures.c.item.in_(bindparam("keys"))).order_by(pictures.c.position),
+    select(verdicts, withdrawals.c.at.label("withdrawn_at"))
+    .outerjoin(withdrawals)
+    .where(verdicts.c.item.in_(bindparam("keys")))
+    .order_by(verdicts.c.at, verdicts.c.key),
+    *(
+        select(table).where(table.c.item.in_(bindparam("keys"))).order_by(table.c.key)
+        for table in (analyses, corrections)
+    ),
+)
+
+
+def with_ids(connection: Connection, ids: Collection[str]) -> list[Stored]:
+    return _whole(connection, _BY_ID, {"ids": list(ids)})
+
+
+def with_keys(connection: Connection, keys: Sequence[int]) -> list[Stored]:
+    """In the order of `keys`."""
+    found = {each.item["key"]: each for each in _whole(connection, _BY_KEY, {"keys": list(keys)})}
+    return [found[key] for key in keys if key in found]
+
+
+def after(connection: Connection, key: int, limit: int, batch: str | None = None) -> list[Stored]:
+    query = _ITEMS.where(items.c.key > key).order_by(items.c.key).limit(limit)
+    # The concatenation keeps the batch's indexes out of the plan: they would sort it all for each page.
+    return _whole(connection, query if batch is None else query.where(items.c.batch + "" == batch), {})
+
+
+def _whole(connection: Connection, query: Select[Any], parameters: Values) -> list[Stored]:
+    rows = connection.execute(query, parameters).mappings().all()
+    if not rows:
+        return []
+    keys = {"keys": [row["key"] for row in rows]}
+    parts: list[dict[int, list[RowMapping]]] = [defaultdict(list) for _ in _PARTS]
+    for part, by_item in zip(_PARTS, parts, strict=True):
+        for row in connection.execute(part, keys).mappings():
+            by_item[row["item"]].append(row)
+    return [Stored(row, *(by_item[row["key"]] for by_item in parts)) for row in rows]
+
+
+def last_key(connection: Connection) -> int:
+    return connection.scalar(select(func.max(items.c.key))) or 0
+
+
+def add(connection: Connection, new: Sequence[Values], names: Sequence[Mapping[int, str]]) -> None:
+    """Adds items, and for each the names of its pictures by position."""
+    if not new:
+        return
+    named = [{"name": name} for name in {item["batch"] for item in new}]
+    connection.execute(upsert(connection, batches).on_conflict_do_nothing(), named)
+    last = last_key(connection)
+    connection.execute(items.insert(), new)
+    search.index_after(connection, last)
+    count_items(connection, ({"status": "open", "scoring": "waiting"} | item for item in new))
+    if any(names):
+        keys = connection.scalars(select(items.c.key).where(items.c.key > last).order_by(items.c.key))
+        rows = [
+            {"item": key, "position": position, "name": name}
+            for key, by_position in zip(keys, names, strict=True)
+            for position, name in by_position.items()
+        ]
+        connection.execute(pictures.insert(), rows)
+
+
+def attach(connection: Connection, table: Table, key: int, values: Values) -> None:
+    connection.execute(table.insert(), values | {"item": key})
+
+
+_SORT_OF = select(*items.c[SORT]).where(items.c.key == bindparam("which"))
+_CHANGE = items.update().where(items.c.key == bindparam("which"))
+
+
+def change(connection: Connection, key: int, **values: object) -> None:
+    """The one way to update an item, since the tallies must follow."""
+    before = connection.execute(_SORT_OF, {"which": key}).mappings().one()
+    connection.execute(_CHANGE, {"which": key} | values)
+    count_items(connection, came=[dict(before) | values], went=[before])
+
+
+def unused_pictures(connection: Connection, names: Collection[str]) -> set[str]:
+    return set(names) - set(connection.scalars(select(pictures.c.name).where(pictures.c.name.in_(names))))

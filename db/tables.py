@@ -1,0 +1,232 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+UNSCORED = -1.0
+"""The risk and doubt of an item without an analysis. It sorts last in both databases, unlike NULL."""
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time kept in UTC, since SQLite keeps no zone."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.astimezone(UTC).replace(tzinfo=None) if value else None
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+def _key() -> Column[int]:
+    return Column("key", Integer, primary_key=True)
+
+
+def _item(**options: Any) -> Column[int]:
+    return Column("item", ForeignKey("items.key", ondelete="CASCADE"), nullable=False, **options)
+
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("opinions", Integer, nullable=False, server_default="1"),
+    Column("blind", Boolean, nullable=False, server_default="0"),
+)
+
+items = Table(
+    "items",
+    metadata,
+    _key(),
+    Column("id", Text, nullable=False, unique=True),
+    Column("batch", ForeignKey("batches.name"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("added_at", Moment, nullable=False),
+    Column("parent", Text),
+    # Up to `problem`, these follow from the verdicts and analyses, and are kept here to be indexed.
+    Column("status", Text, nullable=False, server_default="open"),
+    Column("opinions", Integer, nullable=False, server_default="0"),
+    Column("risk", Double, nullable=False, server_default=str(UNSCORED)),
+    Column("doubt", Double, nullable=False, server_default=str(UNSCORED)),
+    Column("scoring", Text, nullable=False, server_default="waiting"),
+    Column("problem", Text),
+    Column("label", Text),
+    Column("text_label", Text),
+    Column("image_label", Text),
+    Column("extra", JSON, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("document", Text, nullable=False),
+    # Every order of the queue can be read straight from an index, within a batch or across them.
+    Index("ix_items_by_age", "status", "kind", "key"),
+    Index("ix_items_by_risk", "status", "kind", text("risk DESC"), "key"),
+    Index("ix_items_by_doubt", "status", "kind", text("doubt DESC"), "key"),
+    Index("ix_items_of_batch_by_age", "batch", "status", "kind", "key"),
+    Index("ix_items_of_batch_by_risk", "batch", "status", "kind", text("risk DESC"), "key"),
+    Index("ix_items_of_batch_by_doubt", "batch", "status", "kind", text("doubt DESC"), "key"),
+    *(
+        Index(f"ix_items_{name}", column, sqlite_where=text(where), postgresql_where=text(where))
+        for name, column, where in [
+            ("waiting", "key", "scoring = 'waiting'"),
+            ("compared", "key", "opinions > 1"),
+            ("derived", "parent", "parent IS NOT NULL"),
+        ]
+    ),
+    sqlite_autoincrement=True,  # The key of an erased item is never given to another.
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("batch", ForeignKey("batches.name"), primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("status", Text, primary_key=True),
+    Column("scoring", Text, primary_key=True),
+    Column("total", Integer, nullable=False),
+)
+"""How many items there are of each sort, so that no page counts them."""
+
+pictures = Table(
+    "pictures",
+    metadata,
+    _item(primary_key=True),
+    # 0 is the post's or the claim's, 1 the document's, and the rest are a post's further pictures.
+    Column("position", Integer, primary_key=True),
+    Column("name", Text, nullable=False, index=True),
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    _key(),
+    _item(index=True),
+    Column("at", Moment, nullable=False),
+    Column("analysis", JSON, nullable=False),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    _key(),
+    _item(index=True),
+    Column("at", Moment, nullable=False),
+    Column("reviewer", Text, nullable=False),
+    Column("entities", JSON, nullable=False),
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _key(),
+    _item(index=True),
+    Column("token", Text, nullable=False, unique=True),
+    Column("at", Moment, nullable=False),
+    Column("reviewer", Text, nullable=False),
+    Column("label", Text),
+    Column("text_label", Text),
+    Column("image_label", Text),
+    Column("rating", Text),
+    Column("sources", JSON, nullable=False),
+    Column("article_url", Text),
+    Column("note", Text, nullable=False),
+    Column("model", Text),
+    Column("suggestion", Text),
+    Column("blind", Boolean, nullable=False),
+    Column("adjudicated", Boolean, nullable=False),
+    Column("copied_from", Text),
+    Index("ix_verdicts_of_reviewer", "reviewer", "key"),
+)
+"""Append-only: a trigger refuses any update, and any deletion but that of the whole item."""
+
+withdrawals = Table(
+    "withdrawals",
+    metadata,
+    Column("token", ForeignKey("verdicts.token", ondelete="CASCADE"), primary_key=True),
+    Column("at", Moment, nullable=False),
+)
+
+reviewers = Table(
+    "reviewers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("total", Integer, nullable=False),
+)
+"""How many verdicts each has given and not withdrawn."""
+
+holds = Table(
+    "holds",
+    metadata,
+    _item(primary_key=True),
+    Column("reviewer", Text, nullable=False, unique=True),
+    Column("until", Moment, nullable=False),
+)
+
+skips = Table(
+    "skips",
+    metadata,
+    _item(primary_key=True),
+    Column("reviewer", Text, primary_key=True, index=True),
+)
+
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    _item(primary_key=True),
+    Column("part", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+buckets = Table(
+    "buckets",
+    metadata,
+    Column("bucket", BigInteger, primary_key=True),
+    _item(primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+"""Items that share a bucket may be near-copies. Their fingerprints decide."""
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("issued_at", Moment, nullable=False),
+    Column("revoked_at", Moment),
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+)

@@ -1,0 +1,51 @@
+"""Appends verdicts and their withdrawals, and lists them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, Row, select
+
+from db.connection import upsert
+from db.items import Values
+from db.tables import verdicts, withdrawals
+from db.tallies import count_verdicts
+
+
+def append(connection: Connection, key: int, values: Values) -> bool:
+    """False, and nothing is written, if a verdict with this token is there already."""
+    if connection.scalar(select(verdicts.c.key).where(verdicts.c.token == values["token"])):
+        return False
+    connection.execute(verdicts.insert(), values | {"item": key})
+    count_verdicts(connection, values["reviewer"], +1)
+    return True
+
+
+def withdraw(connection: Connection, token: str, reviewer: str, at: datetime) -> None:
+    once = upsert(connection, withdrawals).on_conflict_do_nothing().returning(withdrawals.c.token)
+    if connection.scalar(once, {"token": token, "at": at}):
+        count_verdicts(connection, reviewer, -1)
+
+
+def newest(
+    connection: Connection, limit: int, offset: int = 0, reviewer: str | None = None, standing: bool = False
+) -> Sequence[Row[int, str]]:
+    """The item's key and the token of each, newest first. `standing` leaves out the withdrawn."""
+    query = select(verdicts.c.item, verdicts.c.token).order_by(verdicts.c.key.desc())
+    if reviewer is not None:
+        query = query.where(verdicts.c.reviewer == reviewer)
+    if standing:
+        query = query.outerjoin(withdrawals).where(withdrawals.c.token.is_(None))
+    return connection.execute(query.limit(limit).offset(offset)).all()
+
+
+def copy_token(token: str, key: int) -> str:
+    """The token of a verdict's copy on another item."""
+    return f"{token}x{key}"
+
+
+def copies_of(connection: Connection, token: str) -> list[tuple[int, str]]:
+    """The item's key and the token of each copy."""
+    near = select(verdicts.c.item, verdicts.c.token).where(
+        verdicts.c.token.between(f"{token}x", f"{token}y"), verdicts.c.copied_from.is_not(None)
+    )
+    return [(key, each) for key, each in connection.execute(near) if each.rpartition("x")[0] == token]

@@ -1,0 +1,200 @@
+"""What the desk keeps of an item, and which of its verdicts counts."""
+
+import re
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
+
+from engine.cases import Case, Kind, Post, PostLabel, SubLabel
+from engine.entities.records import Entity
+from engine.factify.records import PairAnalysis
+from engine.factify.rules import consolidate
+from engine.khicl.records import PostAnalysis
+from engine.records import Record
+
+Status: TypeAlias = Literal["open", "second", "disputed", "done"]
+"""No verdict yet; another opinion is wanted; the opinions differ; settled."""
+
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """With U+FFFD for NUL and for halves of surrogate pairs, which databases refuse. Offsets hold."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def new_token() -> str:
+    return uuid.uuid4().hex
+
+
+Name: TypeAlias = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), AfterValidator(storable)
+]
+Note: TypeAlias = Annotated[str, StringConstraints(max_length=100_000), AfterValidator(storable)]
+Link: TypeAlias = Annotated[str, StringConstraints(pattern=r"^(?i:https?)://[^\s\x00]+$", max_length=4000)]
+
+
+class Labels(Record):
+    """A post's label, or a pair's two sub-labels."""
+
+    label: PostLabel | None = None
+    text_label: SubLabel | None = None
+    image_label: SubLabel | None = None
+
+    @property
+    def choice(self) -> tuple[PostLabel | None, SubLabel | None, SubLabel | None]:
+        return self.label, self.text_label, self.image_label
+
+    @property
+    def overall(self) -> str | None:
+        """The post's label, or the pair's five-way label by the default rule."""
+        return consolidate(self.text_label, self.image_label) if self.text_label else self.label
+
+
+class Answer(Labels):
+    """What a reviewer fills in."""
+
+    rating: Name | None = None
+    """On the desk's own scale. Only this says whether a claim is true: a rumor may be."""
+    sources: tuple[Link, ...] = Field(default=(), max_length=100)
+    article_url: Link | None = None
+    """Where the desk published its check."""
+    note: Note = ""
+
+
+class Verdict(Answer):
+    reviewer: Name
+    token: Name = Field(default_factory=new_token)
+    """Unique to one submission, so that sending or importing it again stores nothing more."""
+    at: AwareDatetime = Field(default_factory=now)
+    model: Name | None = None
+    suggestion: Name | None = None
+    """The model's version and suggestion that were on screen, if any were."""
+    blind: bool = False
+    adjudicated: bool = False
+    copied_from: Note | None = None
+    """If it was applied to copies in bulk, the id of the item that was judged."""
+    withdrawn_at: AwareDatetime | None = None
+
+
+class Scored(Record):
+    at: AwareDatetime
+    analysis: PostAnalysis | PairAnalysis = Field(discriminator="kind")
+
+
+class Correction(Record):
+    at: AwareDatetime
+    reviewer: Name
+    entities: tuple[Entity, ...]
+
+
+class History(Record):
+    """All that an item has beside its row. An export that carries this loses nothing."""
+
+    batch: Name | None = None
+    added_at: AwareDatetime | None = None
+    parent: Note | None = None
+    given: Labels | None = None
+    """The labels of the file that it first came from, which then replace the row's."""
+    verdicts: tuple[Verdict, ...] = ()
+    analyses: tuple[Scored, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    key: int
+    """Its place in this workspace's order of arrival."""
+    id: str
+    batch: str
+    added_at: datetime
+    case: Case
+    """With the paths of the stored pictures, and for a post its latest corrected entities."""
+    more_images: tuple[Path, ...]
+    columns: dict[str, str]
+    given: Labels
+    """The labels that came in its file. They are nobody's verdict."""
+    parent: str | None
+    """The id of the post that this pair was made from."""
+    verdicts: tuple[Verdict, ...]
+    """Oldest first, withdrawn ones included."""
+    analyses: tuple[Scored, ...]
+    corrections: tuple[Correction, ...]
+    problem: str | None
+    """Why it cannot be scored."""
+    opinions_wanted: int
+    blind: bool
+
+    @property
+    def kind(self) -> Kind:
+        return "post" if isinstance(self.case, Post) else "pair"
+
+    @property
+    def text(self) -> str:
+        return self.case.text if isinstance(self.case, Post) else self.case.claim
+
+    @property
+    def analysis(self) -> PostAnalysis | PairAnalysis | None:
+        return self.analyses[-1].analysis if self.analyses else None
+
+    @property
+    def standing(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if not verdict.withdrawn_at]
+
+    @property
+    def opinions(self) -> dict[str, Verdict]:
+        """Each reviewer's latest verdict, oldest first, adjudications aside."""
+        latest = {verdict.reviewer: verdict for verdict in self.standing if not verdict.adjudicated}
+        return dict(sorted(latest.items(), key=lambda entry: entry[1].at))
+
+    @property
+    def adjudication(self) -> Verdict | None:
+        return next((verdict for verdict in reversed(self.standing) if verdict.adjudicated), None)
+
+    @property
+    def settled(self) -> Verdict | None:
+        """The verdict that is the label: the adjudicated one, else one on which the opinions agree.
+
+        Where they agree on the label and differ on the rating, it has no rating.
+        """
+        opinions = list(self.opinions.values())
+        if self.adjudication or len({verdict.choice for verdict in opinions}) != 1:
+            return self.adjudication
+        if self._ratings_differ():
+            return opinions[-1].model_copy(update={"rating": None})
+        return next((verdict for verdict in reversed(opinions) if verdict.rating), opinions[-1])
+
+    @property
+    def status(self) -> Status:
+        if self.adjudication:
+            return "done"
+        if len(self.opinions) < self.opinions_wanted:
+            return "second" if self.opinions else "open"
+        return "done" if self.settled and not self._ratings_differ() else "disputed"
+
+    @property
+    def history(self) -> History:
+        return History(
+            batch=self.batch,
+            added_at=self.added_at,
+            parent=self.parent,
+            given=self.given,
+            verdicts=self.verdicts,
+            analyses=self.analyses,
+            corrections=self.corrections,
+        )
+
+    def hidden_from(self, reviewer: str) -> bool:
+        """Whether blind review still keeps the model's and colleagues' answers from this reviewer."""
+        return self.blind and self.status in ("open", "second") and reviewer not in self.opinions
+
+    def _ratings_differ(self) -> bool:
+        return len({verdict.rating for verdict in self.opinions.values() if verdict.rating}) > 1
