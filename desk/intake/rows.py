@@ -1,6 +1,7 @@
 """One row of a user's file, understood or refused."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from engine.cases import Case, PostLabel, SubLabel
 from engine.records import Picture
@@ -19,9 +20,22 @@ class Row:
     columns: dict[str, str] = field(default_factory=dict)
     """The file's other columns, such as `split`, `group`, a link or an author."""
     warnings: tuple[str, ...] = ()
+    image_urls: tuple[tuple[str, str], ...] = ()
+    """Pictures that were named by address and not fetched: the field, and the URL."""
+    carried: dict[str, Any] = field(default_factory=dict)
+    """What one of our own exports says beyond the post or pair, as JSON values."""
 
 
 @dataclass(frozen=True)
 class Rejected:
     number: int
     cause: str
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A row as the file has it, before its columns mean anything."""
+
+    number: int
+    values: dict[str, Any]
+    warnings: tuple[str, ...] = ()

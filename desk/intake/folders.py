@@ -1,0 +1,111 @@
+"""The pictures that a file's rows name, looked for in its folder and nowhere else."""
+
+import base64
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from desk.intake.values import as_text
+from engine.errors import PictureError
+from engine.pictures import open_picture, picture_bytes
+from engine.records import Picture
+
+PICTURE_SUFFIXES = (
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".webp",
+    ".gif",
+    ".avif",
+    ".heic",
+    ".heif",
+    ".bmp",
+    ".tif",
+    ".tiff",
+)
+
+
+def is_url(reference: str) -> bool:
+    return reference[:8].lower().startswith(("http://", "https://"))
+
+
+def references(value: Any) -> list[str]:
+    """The pictures in one cell: a path, a JSON list, or URLs joined by commas."""
+    if isinstance(value, str) and value.startswith('["'):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    if isinstance(value, list):
+        parts = [as_text(part) for part in value]
+    else:
+        parts = (
+            re.split(r"(?i)[,|;\s](?=https?://)", text) if is_url(text := as_text(value).strip()) else [text]
+        )
+    return [part.rstrip(",|; ") if is_url(part) else part for part in map(str.strip, parts) if part]
+
+
+@dataclass
+class PictureFolder:
+    root: Path
+    """No path leads out of this."""
+    base: Path
+    """Paths start here."""
+    temporary: bool = False
+    """Whether the folder goes when reading ends, so that rows must hold their pictures' content."""
+    flat: bool = False
+    """Whether the files lost their folders on the way, as those chosen in a browser do."""
+    _claimed: dict[str, str] = field(default_factory=dict)
+
+    def picture(self, reference: str) -> Picture:
+        """A picture that is known to open."""
+        if reference.startswith("data:"):
+            return _embedded(reference)
+        path = self._locate(reference)
+        status = path.stat()
+        if fault := _fault(path, status.st_mtime_ns, status.st_size):
+            raise PictureError(f"{reference!r}: {fault}")
+        return picture_bytes(path) if self.temporary else path
+
+    def _locate(self, reference: str) -> Path:
+        relative = reference.replace("\\", "/")
+        try:
+            path = (self.base / relative).resolve()
+            if not path.is_relative_to(self.root):
+                raise PictureError(
+                    f"The picture {reference[:200]!r} is outside the file's folder, and was not read."
+                )
+            if path.is_file():
+                return path
+            # By name alone, and for one path only: a/1.jpg and b/1.jpg are different pictures.
+            name = PurePosixPath(relative).name
+            if (
+                self.flat
+                and (self.root / name).is_file()
+                and self._claimed.setdefault(name, relative) == relative
+            ):
+                return self.root / name
+        except (OSError, ValueError, RuntimeError):
+            pass  # A name that no file can have, or a loop of links.
+        raise PictureError(f"The picture {reference[:200]!r} is missing.")
+
+
+@lru_cache(maxsize=4096)
+def _fault(path: Path, *version: int) -> str | None:
+    """Remembered, since one picture may carry a thousand posts."""
+    try:
+        open_picture(path)
+    except PictureError as error:
+        return str(error)
+    return None
+
+
+def _embedded(uri: str) -> bytes:
+    try:
+        content = base64.b64decode(uri.partition(",")[2])
+    except ValueError as error:
+        raise PictureError("The picture in the data: address is damaged.") from error
+    open_picture(content)
+    return content

@@ -1,0 +1,187 @@
+"""From a row's cells to a post or a pair."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from desk.intake import labels
+from desk.intake.columns import Layout, simplified
+from desk.intake.folders import PictureFolder, is_url, references
+from desk.intake.limits import MAX_PICTURES, MAX_TEXT
+from desk.intake.own import CARRIED_FIELDS, OWN_FIELDS, OWN_MARK, original_name
+from desk.intake.rows import Cells, Rejected, Row
+from desk.intake.values import as_text
+from engine.cases import Case, Pair, Post
+from engine.errors import FactloupeError, PictureError
+from engine.pictures import picture_digest
+from engine.records import Picture
+
+_PAIR_FIELDS = ("claim", "document", "claim_image", "document_image")
+_TRAINING_COLUMNS = ("split", "group", "event", "fold")
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_MAX_ID = 2000
+
+
+def understand(cells: Cells, layout: Layout, folder: PictureFolder) -> Row | Rejected:
+    try:
+        return _Reading(cells, layout, folder).row()
+    except FactloupeError as error:
+        return Rejected(cells.number, str(error))
+
+
+@dataclass
+class _Reading:
+    """Takes each field out of a row's cells. What is left over are its other columns."""
+
+    cells: Cells
+    layout: Layout
+    folder: PictureFolder
+    warnings: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    urls: list[tuple[str, str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.left = {name: value for name, value in self.cells.values.items() if value not in (None, "")}
+        self.filled = {}
+        for name, columns in self.layout.fields.items():
+            for column in columns:
+                if column in self.left:
+                    self.filled[name] = column
+                    break
+
+    def row(self) -> Row:
+        if not self.filled.keys().isdisjoint(_PAIR_FIELDS):
+            case, more = self._pair(), ()
+            blank = not (case.claim.strip() or case.document.strip())
+        else:
+            case, more = self._post()
+            blank = not case.text.strip()
+        if blank and not self.pictures and not self.urls:
+            raise FactloupeError(" ".join(["It has no text and no picture.", *self.faults]))
+        given_id = self._text("id").strip()
+        labelled = self._post_label() if isinstance(case, Post) else self._pair_labels()
+        carried = self._carried() if OWN_MARK in self.left else {}
+        columns = self._columns()
+        row_id = self._id(given_id, case, columns)
+        return Row(
+            self.cells.number,
+            row_id,
+            case,
+            more,
+            columns=columns,
+            warnings=(*self.cells.warnings, *self.faults, *dict.fromkeys(self.warnings)),
+            image_urls=tuple(self.urls),
+            carried=carried,
+            **labelled,
+        )
+
+    def _post(self) -> tuple[Post, tuple[Picture, ...]]:
+        first, *more = self._pictures("image", MAX_PICTURES) or [None]
+        return Post(self._text("text"), first), tuple(filter(None, more))
+
+    def _pair(self) -> Pair:
+        for own, borrowed in (("claim", "text"), ("claim_image", "image")):
+            if own not in self.filled and borrowed in self.filled:
+                self.filled[own] = self.filled.pop(borrowed)
+        first, second = (next(iter(self._pictures(side, 1)), None) for side in _PAIR_FIELDS[2:])
+        return Pair(self._text("claim"), self._text("document"), first, second)
+
+    def _take(self, name: str) -> Any:
+        return self.left.pop(self.filled[name], None) if name in self.filled else None
+
+    def _text(self, name: str) -> str:
+        value = self._take(name)
+        if isinstance(value, dict | list):
+            raise FactloupeError(f"Its {name} is a list or an object, not a text.")
+        text = as_text(value)
+        if len(text) > MAX_TEXT:
+            raise FactloupeError(f"Its {name} is longer than {MAX_TEXT:,} characters.")
+        return self._storable(text)
+
+    def _storable(self, text: str) -> str:
+        if not _UNSTORABLE.search(text):
+            return text
+        self.warnings.append("Some characters are damaged, and were replaced by \ufffd.")
+        return _UNSTORABLE.sub("\ufffd", text)
+
+    def _pictures(self, name: str, most: int) -> list[Picture]:
+        if name not in self.filled:
+            return []
+        named = references(self._take(name))
+        if len(named) > most:
+            self.warnings.append(f"Its {name} lists more pictures than the {most} that can be kept.")
+        found = []
+        for reference in named[:most]:
+            if is_url(reference):
+                self.urls.append((name, self._storable(reference)))
+                continue
+            try:
+                found.append(self.folder.picture(reference))
+            except PictureError as error:
+                self.faults.append(str(error))
+        self.pictures += found
+        return found
+
+    def _label(self, name: str, read: Any, expected: str) -> Any:
+        """A value that is none of our labels stays among the other columns."""
+        if name not in self.filled or not (given := as_text(self.left.get(self.filled[name]))).strip():
+            return None
+        if (label := read(given)) not in (None, (None, None)):
+            del self.left[self.filled[name]]
+            return label
+        if simplified(self.filled[name]) != "category":
+            self.warnings.append(f"The {name} {given[:40]!r} is not {expected}. It is kept as a column.")
+        return None
+
+    def _post_label(self) -> dict[str, Any]:
+        return {"label": self._label("label", labels.post_label, "rumor or non-rumor")}
+
+    def _pair_labels(self) -> dict[str, Any]:
+        five_way = self._label("label", labels.five_way_label, "one of FACTIFY's five")
+        sides = ("text_label", "image_label")
+        stated = [self._label(side, labels.sub_label, "entailed, not_entailed or refuted") for side in sides]
+        # In our exports the five-way label is derived, and would invent a sub-label that nobody gave.
+        implied = five_way if five_way and not (any(stated) and OWN_MARK in self.left) else (None, None)
+        return {side: own or other for side, own, other in zip(sides, stated, implied, strict=True)}
+
+    def _carried(self) -> dict[str, Any]:
+        carried = {}
+        for name in filter(self.left.__contains__, CARRIED_FIELDS):
+            try:
+                carried[name] = json.loads(as_text(self.left[name]) or "[]")
+            except (ValueError, RecursionError) as error:
+                raise FactloupeError(f"Its {name} are not valid JSON.") from error
+        self.left = {
+            original_name(name): value for name, value in self.left.items() if name not in OWN_FIELDS
+        }
+        return carried
+
+    def _columns(self) -> dict[str, str]:
+        columns = {}
+        for name, value in self.left.items():
+            if text := as_text(value):
+                simple = simplified(name)
+                known = simple in _TRAINING_COLUMNS and simple not in self.left
+                columns[simple if known else self._storable(name)] = self._storable(text)
+        for name, url in self.urls:
+            columns[f"{name}_url"] = f"{columns.get(f'{name}_url', '')} {url}".strip()
+        return columns
+
+    def _id(self, given: str, case: Case, columns: dict[str, str]) -> str:
+        if len(given) > _MAX_ID:
+            raise FactloupeError(f"Its id is longer than {_MAX_ID:,} characters.")
+        if given and not _ROUNDED_ID.fullmatch(given):
+            return given
+        texts = [case.text] if isinstance(case, Post) else [case.claim, case.document]
+        content = [texts, [picture_digest(picture) for picture in self.pictures], sorted(columns.values())]
+        if given:
+            content.append([self.cells.number])
+            self.warnings.append(
+                "A spreadsheet rounded the id to scientific notation, and its digits are lost. The row got an "
+                "id of its own. To keep the ids, export again and do not save in a spreadsheet."
+            )
+        return f"{given or 'row'}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]}"

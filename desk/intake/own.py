@@ -1,0 +1,61 @@
+"""The conventions of our own exports, each beside its inverse, so that an export imports as it was."""
+
+import re
+from typing import Any
+
+OWN_MARK = "factloupe_export"
+"""The column that marks a row as ours. It holds the format's version."""
+
+CASE_FIELDS = ("id", "text", "image", "claim", "document", "claim_image", "document_image")
+LABEL_FIELDS = ("label", "text_label", "image_label")
+CARRIED_FIELDS = ("verdicts", "entities", "analysis", "history")
+"""JSON values that an import hands on to the desk."""
+SUMMARY_FIELDS = (
+    "kind",
+    "batch",
+    "status",
+    "rating",
+    "reviewers",
+    "suggestion",
+    "rumor_probability",
+    "model",
+)
+OWN_FIELDS = frozenset((OWN_MARK, *CASE_FIELDS, *LABEL_FIELDS, *CARRIED_FIELDS, *SUMMARY_FIELDS))
+
+_KEPT = "column."
+_CONTINUED = re.compile(r"(.*) \[continued \d+\]", re.DOTALL)
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+
+
+def exported_name(column: str) -> str:
+    """The name of a user's column in an export, where it must not pass for one of ours."""
+    taken = column in OWN_FIELDS or column.startswith(_KEPT) or _CONTINUED.fullmatch(column)
+    return f"{_KEPT}{column}." if taken else column
+
+
+def original_name(column: str) -> str:
+    return column[len(_KEPT) : -1] if column.startswith(_KEPT) else column
+
+
+def defused(cell: str) -> str:
+    """A CSV cell that a spreadsheet shows as text, and does not run as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def restored(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def continued(column: str, part: int) -> str:
+    """The column for a part of a text that is too long for one cell of a workbook."""
+    return f"{column} [continued {part}]" if part else column
+
+
+def rejoined(values: dict[str, Any]) -> dict[str, Any]:
+    whole: dict[str, Any] = {}
+    for column, value in values.items():
+        if part := _CONTINUED.fullmatch(column):
+            whole[part[1]] = whole.get(part[1], "") + value
+        else:
+            whole[column] = value
+    return whole
