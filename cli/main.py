@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from cli import admin
+from cli.serve import serve
 from engine.errors import FactloupeError
 
 app = typer.Typer(
@@ -13,6 +15,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(serve)
+app.command()(admin.backup)
+app.command()(admin.restore)
+app.command()(admin.erase)
+app.add_typer(admin.tokens, name="tokens")
+app.add_typer(admin.database, name="database")
 
 
 def main() -> None:

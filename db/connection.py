@@ -58,6 +58,15 @@ class Database:
                 )
             yield connection
 
+    def clear_log(self) -> None:
+        """Empties SQLite's log, where deleted rows linger."""
+        with self._turn, self.engine.connect() as connection:
+            if is_sqlite(connection):
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
     def _migrate(self) -> None:
         with self.reading() as connection:
             known = inspect(connection).has_table("alembic_version")

@@ -2,15 +2,15 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from db.connection import upsert
 from db.tables import holds, skips
 
 
-def held_by(connection: Connection, reviewer: str) -> int | None:
-    """Even a lapsed hold: it is replaced when somebody else takes the item."""
-    return connection.scalar(select(holds.c.item).where(holds.c.reviewer == reviewer))
+def held_by(connection: Connection, reviewer: str) -> Row[int, datetime] | None:
+    """The item's key and the hold's end. A lapsed hold stays until somebody else takes the item."""
+    return connection.execute(select(holds.c.item, holds.c.until).where(holds.c.reviewer == reviewer)).first()
 
 
 def holder(connection: Connection, key: int, now: datetime) -> str | None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, s
 from db import search
 from db.connection import upsert
 from db.tables import analyses, batches, corrections, items, pictures, verdicts, withdrawals
-from db.tallies import SORT, count_items
+from db.tallies import SORT, count_items, count_verdicts, item_tallies
 
 Values: TypeAlias = dict[str, Any]
 
@@ -107,3 +107,35 @@ def change(connection: Connection, key: int, **values: object) -> None:
 
 def unused_pictures(connection: Connection, names: Collection[str]) -> set[str]:
     return set(names) - set(connection.scalars(select(pictures.c.name).where(pictures.c.name.in_(names))))
+
+
+def scoring_state(connection: Connection, key: int) -> str | None:
+    return connection.scalar(select(items.c.scoring).where(items.c.key == key))
+
+
+def queue_for_scoring(connection: Connection) -> int:
+    """Has every item that is not done scored again. Returns their number."""
+    moved = 0
+    for sort in item_tallies(connection):
+        if sort["status"] != "done" and sort["scoring"] != "waiting":
+            these = items.update().filter_by(**{name: sort[name] for name in SORT})
+            connection.execute(these.values(scoring="waiting"))
+            count_items(
+                connection, came=[dict(sort) | {"scoring": "waiting"}], went=[sort], each=sort["total"]
+            )
+            moved += sort["total"]
+    return moved
+
+
+def derived_ids(connection: Connection, id: str) -> Sequence[str]:
+    return connection.scalars(select(items.c.id).where(items.c.parent == id).order_by(items.c.key)).all()
+
+
+def erase(connection: Connection, stored: Stored) -> None:
+    """The rows that hang from the item go with it, by their foreign keys."""
+    search.forget(connection, stored.item["key"])
+    connection.execute(items.delete().where(items.c.key == stored.item["key"]))
+    count_items(connection, went=[stored.item])
+    for verdict in stored.verdicts:
+        if not verdict["withdrawn_at"]:
+            count_verdicts(connection, verdict["reviewer"], -1)

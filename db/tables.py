@@ -94,9 +94,9 @@ items = Table(
     Index("ix_items_of_batch_by_risk", "batch", "status", "kind", text("risk DESC"), "key"),
     Index("ix_items_of_batch_by_doubt", "batch", "status", "kind", text("doubt DESC"), "key"),
     *(
-        Index(f"ix_items_{name}", column, sqlite_where=text(where), postgresql_where=text(where))
-        for name, column, where in [
-            ("waiting", "key", "scoring = 'waiting'"),
+        Index(f"ix_items_{name}", *columns.split(), sqlite_where=text(where), postgresql_where=text(where))
+        for name, columns, where in [
+            ("waiting", "kind key", "scoring = 'waiting'"),
             ("compared", "key", "opinions > 1"),
             ("derived", "parent", "parent IS NOT NULL"),
         ]

@@ -12,12 +12,15 @@ SORT = ("batch", "kind", "status", "scoring")
 
 
 def count_items(
-    connection: Connection, came: Iterable[Mapping[Any, Any]] = (), went: Iterable[Mapping[Any, Any]] = ()
+    connection: Connection,
+    came: Iterable[Mapping[Any, Any]] = (),
+    went: Iterable[Mapping[Any, Any]] = (),
+    each: int = 1,
 ) -> None:
     changes = Counter(tuple(item[name] for name in SORT) for item in came)
     changes.subtract(tuple(item[name] for name in SORT) for item in went)
     for sort, change in changes.items():
-        _add(connection, tallies, dict(zip(SORT, sort, strict=True)), change)
+        _add(connection, tallies, dict(zip(SORT, sort, strict=True)), change * each)
 
 
 def count_verdicts(connection: Connection, reviewer: str, change: int) -> None:

@@ -27,14 +27,16 @@ def withdraw(connection: Connection, token: str, reviewer: str, at: datetime) ->
 
 
 def newest(
-    connection: Connection, limit: int, offset: int = 0, reviewer: str | None = None, standing: bool = False
+    connection: Connection, limit: int, offset: int = 0, reviewer: str | None = None, undoable: bool = False
 ) -> Sequence[Row[int, str]]:
-    """The item's key and the token of each, newest first. `standing` leaves out the withdrawn."""
+    """The item's key and the token of each, newest first. `undoable` leaves out the withdrawn, and copies."""
     query = select(verdicts.c.item, verdicts.c.token).order_by(verdicts.c.key.desc())
     if reviewer is not None:
         query = query.where(verdicts.c.reviewer == reviewer)
-    if standing:
-        query = query.outerjoin(withdrawals).where(withdrawals.c.token.is_(None))
+    if undoable:
+        query = query.outerjoin(withdrawals).where(
+            withdrawals.c.token.is_(None), verdicts.c.copied_from.is_(None)
+        )
     return connection.execute(query.limit(limit).offset(offset)).all()
 
 

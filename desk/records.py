@@ -146,6 +146,11 @@ class Item:
         return self.analyses[-1].analysis if self.analyses else None
 
     @property
+    def analysis_outdated(self) -> bool:
+        """Whether the entities were corrected after the analysis was made."""
+        return bool(self.analyses and self.corrections and self.corrections[-1].at > self.analyses[-1].at)
+
+    @property
     def standing(self) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if not verdict.withdrawn_at]
 

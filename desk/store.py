@@ -58,7 +58,7 @@ def database(where: Path | str) -> Database:
 def close_all() -> None:
     with _opening:
         while _opened:
-            _opened.popitem()[1].engine.dispose()
+            _opened.popitem()[1].close()
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from desk.reading import load, load_keys
 from desk.records import Correction, Item, Labels, Scored, Verdict, now
 from desk.workspace import Workspace
 from engine.cases import Case, Pair, Post
+from engine.entities.records import Entity
 from engine.errors import FactloupeError
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
@@ -93,12 +94,24 @@ def withdraw_verdict(workspace: Workspace, id: str, token: str, reviewer: str) -
         return item
 
 
+def last_verdict(workspace: Workspace, reviewer: str) -> tuple[Item, Verdict] | None:
+    """The one that an undo would withdraw."""
+    return next(iter(recent_verdicts(workspace, 1, reviewer=reviewer, undoable=True)), None)
+
+
+def correct_entities(workspace: Workspace, id: str, reviewer: str, entities: tuple[Entity, ...]) -> None:
+    """They stand in for the linker's from now on, and the post is scored again."""
+    with store.writing(workspace) as connection:
+        correction = Correction(at=now(), reviewer=reviewer, entities=entities)
+        enter_correction(connection, load(workspace, connection, id).key, correction)
+
+
 def recent_verdicts(
-    workspace: Workspace, limit: int, offset: int = 0, reviewer: str | None = None
+    workspace: Workspace, limit: int, offset: int = 0, reviewer: str | None = None, undoable: bool = False
 ) -> list[tuple[Item, Verdict]]:
     """Newest first."""
     with store.reading(workspace) as connection:
-        found = verdicts.newest(connection, limit, offset, reviewer)
+        found = verdicts.newest(connection, limit, offset, reviewer, undoable)
         owners = load_keys(workspace, connection, list({key for key, _ in found}))
     by_token = {verdict.token: (item, verdict) for item in owners for verdict in item.verdicts}
     return [by_token[token] for _, token in found]
@@ -121,8 +134,13 @@ def _save(
     if any(each.token == verdict.token for each in item.verdicts):
         return item
     _check_fit(item.case, verdict)
+    # Somebody who has answered once, and undone it, may have seen the other answers in between.
+    first = all(each.reviewer != verdict.reviewer for each in item.verdicts)
+    if first and not seen and item.hidden_from(verdict.reviewer):
+        verdict = verdict.model_copy(update={"blind": True})
     if seen:
         verdict = verdict.model_copy(update={"model": seen.model, "suggestion": suggestion_of(seen)})
+        # A newer analysis may have arrived behind the screen. A finished item keeps the one that was seen.
         if seen != item.analysis:
             enter_analysis(connection, item.key, Scored(at=now(), analysis=seen))
     for id in copies:

@@ -99,7 +99,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_items_waiting",
         "items",
-        ["key"],
+        ["kind", "key"],
         sqlite_where=sa.text("scoring = 'waiting'"),
         postgresql_where=sa.text("scoring = 'waiting'"),
     )

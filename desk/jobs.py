@@ -1,0 +1,54 @@
+"""The work that goes on behind the review. Its state is in the database, so it resumes anywhere."""
+
+from collections.abc import Callable, Sequence
+
+from db import items, queue, settings
+from desk import store
+from desk.ledger import enter_analysis
+from desk.reading import load_keys
+from desk.records import Scored, now
+from desk.scoring import Analysis, Unscored, analyse
+from desk.workspace import Workspace
+from engine.cases import Case, Kind
+from engine.errors import ModelError
+
+
+def score_some(
+    workspace: Workspace,
+    kind: Kind,
+    limit: int,
+    scorer: Callable[[Workspace, Sequence[Case]], Sequence[Analysis | Unscored]] = analyse,
+) -> int:
+    """Scores up to `limit` waiting items, first those on somebody's screen. Returns how many it took."""
+    with store.reading(workspace) as connection:
+        started = settings.read(connection, "scoring round", 0)
+        taken = load_keys(workspace, connection, queue.waiting_keys(connection, kind, limit))
+    if not taken:
+        return 0
+    results = scorer(workspace, [item.case for item in taken])
+    with store.writing(workspace) as connection:
+        # While the model ran, another may have been adopted, or an item corrected, scored or erased.
+        if settings.read(connection, "scoring round", 0) != started:
+            return len(taken)
+        current = {item.key: item for item in load_keys(workspace, connection, [item.key for item in taken])}
+        for item, result in zip(taken, results, strict=True):
+            same = item.key in current and current[item.key].case == item.case
+            if not same or items.scoring_state(connection, item.key) != "waiting":
+                continue
+            if current[item.key].status == "done" and item.analysis and not item.analysis_outdated:
+                items.change(connection, item.key, scoring="scored")
+            elif not isinstance(result, Unscored):
+                enter_analysis(connection, item.key, Scored(at=now(), analysis=result))
+            elif result.lasting:
+                items.change(connection, item.key, scoring="failed", problem=result.cause)
+    for result in results:
+        if isinstance(result, Unscored) and not result.lasting:
+            raise ModelError(result.cause)
+    return len(taken)
+
+
+def rescore_open(workspace: Workspace) -> int:
+    """After a change of model or graph. Finished items keep their analysis. Returns how many were queued."""
+    with store.writing(workspace) as connection:
+        settings.write(connection, "scoring round", settings.read(connection, "scoring round", 0) + 1)
+        return items.queue_for_scoring(connection)

@@ -1,0 +1,1 @@
+"""The HTTP routes, and the gate in front of them and of the app."""

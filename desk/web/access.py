@@ -1,0 +1,60 @@
+"""Decides who a request comes from."""
+
+import ipaddress
+import os
+from urllib.parse import urlsplit
+
+from starlette.requests import HTTPConnection
+
+from desk.people import ALONE, Person, is_team, person_with
+from desk.workspace import Workspace
+
+COOKIE = "factloupe_token"
+PERSON_HEADER = "x-factloupe-person"
+"""Set by the gate, whatever the client sent, for the pages and routes behind it."""
+
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+
+
+def learn_only() -> bool:
+    return os.environ.get("FACTLOUPE_LEARN_ONLY") == "1"
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def identify(request: HTTPConnection) -> Person | None:
+    """None if they must sign in first."""
+    if learn_only():
+        return Person(name=None, role="reviewer")
+    workspace = Workspace.find()
+    bearer = request.headers.get("authorization", "").partition("Bearer ")[2]
+    if (token := bearer or request.cookies.get(COOKIE)) and (person := person_with(workspace, token)):
+        return person
+    sign_in = os.environ.get("FACTLOUPE_SIGN_IN")
+    alone = sign_in != "1" and _is_local(request) and (sign_in == "0" or not is_team(workspace))
+    return ALONE if alone else None
+
+
+def is_cross_site(request: HTTPConnection) -> bool:
+    """Whether another site's page sent it. Browsers say so for every POST and websocket."""
+    origin = request.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != request.headers.get("host")
+
+
+def _is_local(request: HTTPConnection) -> bool:
+    """From this machine, to a name of this machine, and with no sign of a proxy between."""
+    try:
+        named = urlsplit("//" + request.headers.get("host", "")).hostname
+    except ValueError:
+        return False
+    ends = (request.scope.get(end) or (None,) for end in ("client", "server"))
+    # An nginx that was told nothing adds no header, but speaks HTTP/1.0.
+    proxied = request.scope.get("http_version") == "1.0" or any(
+        name in request.headers for name in _PROXY_HEADERS
+    )
+    return is_loopback(named) and all(is_loopback(end[0]) for end in ends) and not proxied

@@ -1,0 +1,111 @@
+"""Stands before everything that the server answers: pages, websocket, pictures, downloads and routes."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qs
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from desk.people import Person, person_with
+from desk.store import StorageError
+from desk.web.access import COOKIE, PERSON_HEADER, identify, is_cross_site, learn_only
+from desk.workspace import Workspace
+
+HEALTH = "/_stcore/health"
+SIGNED_IN_SECONDS = 30 * 24 * 3600
+POLICY_VIOLATION = 1008
+
+_HEADERS = {
+    # Whatever finds its way onto a page, the browser asks no other host for it.
+    "content-security-policy": (
+        "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval';"
+        " frame-ancestors 'self'; form-action 'self'"
+    ),
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or scope["path"] == HEALTH:
+            return await self.app(scope, receive, send)
+        request = HTTPConnection(scope)
+        try:
+            outcome = await _admit(request, receive)
+        except StorageError as error:
+            outcome = JSONResponse({"detail": str(error)}, 503)
+        if isinstance(outcome, Response):
+            refusal = WebSocketClose(POLICY_VIOLATION) if scope["type"] == "websocket" else outcome
+            return await refusal(scope, receive, _with_headers(send))
+        MutableHeaders(scope=scope)[PERSON_HEADER] = json.dumps(outcome.model_dump())
+        if scope["type"] == "websocket":
+            receive = _until_revoked(request, outcome, receive, send)
+        await self.app(scope, receive, _with_headers(send))
+
+
+async def _admit(request: HTTPConnection, receive: Receive) -> Person | Response:
+    path, method = request.scope["path"], request.scope.get("method")
+    if is_cross_site(request):
+        return JSONResponse({"detail": "Another site sent this, or a proxy changed the Host header."}, 403)
+    if path == "/sign-in" and method == "POST" and not learn_only():
+        return await _sign_in(Request(request.scope, receive))
+    if path == "/sign-out":
+        response = RedirectResponse("/", 303)
+        response.delete_cookie(COOKIE)
+        return response
+    if person := await run_in_threadpool(identify, request):
+        return person
+    if "text/html" in request.headers.get("accept", ""):
+        return _sign_in_page()
+    return JSONResponse(
+        {"detail": "Send a token: Authorization: Bearer TOKEN"}, 401, {"www-authenticate": "Bearer"}
+    )
+
+
+async def _sign_in(request: Request) -> Response:
+    length = request.headers.get("content-length", "")
+    if not length.isdecimal() or int(length) > 1000:
+        return _sign_in_page("That is not a token.")
+    token = parse_qs((await request.body()).decode("latin-1")).get("token", [""])[0].strip()
+    if not await run_in_threadpool(person_with, Workspace.find(), token):
+        return _sign_in_page("That token is unknown, or was revoked.")
+    response = RedirectResponse("/", 303)
+    secure = request.headers.get("origin", "").startswith("https:") or request.scope["scheme"] == "https"
+    response.set_cookie(COOKIE, token, SIGNED_IN_SECONDS, secure=secure, httponly=True, samesite="lax")
+    return response
+
+
+def _sign_in_page(problem: str = "") -> Response:
+    page = Path(__file__).with_name("sign_in.html").read_text(encoding="utf-8")
+    return HTMLResponse(page.replace("<!-- problem -->", problem), 401, {"cache-control": "no-store"})
+
+
+def _until_revoked(request: HTTPConnection, person: Person, receive: Receive, send: Send) -> Receive:
+    """A websocket outlives its handshake, so each of its messages is checked again."""
+
+    async def checked() -> Message:
+        message = await receive()
+        if message["type"] == "websocket.receive" and await run_in_threadpool(identify, request) != person:
+            await send({"type": "websocket.close", "code": POLICY_VIOLATION})
+            return {"type": "websocket.disconnect", "code": POLICY_VIOLATION}
+        return message
+
+    return checked
+
+
+def _with_headers(send: Send) -> Send:
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message).update(_HEADERS)
+        await send(message)
+
+    return sending

@@ -1,0 +1,67 @@
+"""What surrounds every page."""
+
+import importlib
+from collections.abc import Callable
+
+import streamlit as st
+
+from desk.web.access import learn_only
+from engine.errors import FactloupeError
+from ui.people import is_admin, remember_name, reviewer
+from ui.status import downloads_shown, show_device
+from ui.text import plain
+
+# The title, the module in `ui.pages`, the icon, and whether it is for admins only. The first is the default.
+PAGES = [
+    ("Check", "check", "search", False),
+    ("Import", "intake", "upload", False),
+    ("Review", "review", "rule", False),
+    ("History", "history", "history", False),
+    ("Desk", "desk", "groups", True),
+    ("Graph", "graph", "hub", False),
+    ("Models", "models", "model_training", True),
+    ("Learn", "learn", "school", False),
+]
+
+
+def main() -> None:
+    st.set_page_config(page_title="Factloupe", page_icon="🔎", layout="wide")
+    if learn_only():
+        shown = [entry for entry in PAGES if entry[1] == "learn"]
+    else:
+        shown = [entry for entry in PAGES if is_admin() or not entry[3]]
+        shown.append((plain(reviewer() or "Your name"), "you", "person", False))
+    pages = [
+        st.Page(
+            _page(module),
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=_path(title, module),
+            default=not place,
+        )
+        for place, (title, module, icon, _) in enumerate(shown)
+    ]
+    with downloads_shown():
+        st.navigation(pages, position="top").run()
+    show_device()
+    remember_name()
+
+
+def show_error(error: Exception) -> bool:
+    """In place of a traceback, which Streamlit has written to the server's log."""
+    if isinstance(error, FactloupeError):
+        st.error(plain(str(error)))
+    else:
+        st.error(
+            "Something went wrong on this page. Saved verdicts are safe. The server's log has the details."
+        )
+    return True
+
+
+def _page(module: str) -> Callable[[], None]:
+    """Imported when first opened, so that no page waits for another's libraries."""
+    return lambda: importlib.import_module(f"ui.pages.{module}").page()
+
+
+def _path(title: str, module: str) -> str:
+    return module if module == "you" else title.lower()
