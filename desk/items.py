@@ -70,7 +70,7 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
     if len(row.id) > MAX_ID:
         added.rejected.append(Rejected(row.number, f"The id is longer than {MAX_ID} characters."))
         return None
-    case, history = row.case, getattr(row, "history", None) or _NO_HISTORY
+    case, history = row.case, row.history or _NO_HISTORY
     if isinstance(case, Post):
         kind, text, document, sides = "post", case.text, "", (case.image, None)
     else:

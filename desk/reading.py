@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from db import items
 from desk import store
-from desk.records import Correction, Item, Labels, Scored, Verdict
+from desk.records import Correction, Item, Labels, Scored, Verdict, storable
 from desk.workspace import Workspace
 from engine.cases import Case, Pair, Post
 from engine.errors import FactloupeError
@@ -19,25 +19,26 @@ class NoSuchItemError(FactloupeError):
         super().__init__(f"There is no item with the id {id}. It may have been erased.")
 
 
-def every_item(workspace: Workspace, batch: str | None = None) -> Iterator[Item]:
+def every_item(workspace: Workspace, batch: str | None = None, after: int = 0) -> Iterator[Item]:
     """In order of arrival, a page at a time, so that memory stays flat and no writer is kept waiting."""
-    key = 0
     while store.exists(workspace):
         with store.reading(workspace) as connection:
-            page = items.after(connection, key, PAGE, batch)
+            page = items.after(connection, after, PAGE, batch)
         if not page:
             return
         yield from (as_item(workspace, stored) for stored in page)
-        key = page[-1].item["key"]
+        after = page[-1].item["key"]
 
 
 def find_item(workspace: Workspace, id: str) -> Item | None:
     with store.reading(workspace) as connection:
-        return next((as_item(workspace, stored) for stored in items.with_ids(connection, [id])), None)
+        return next(
+            (as_item(workspace, stored) for stored in items.with_ids(connection, [storable(id)])), None
+        )
 
 
 def load(workspace: Workspace, connection: Connection, id: str) -> Item:
-    if not (found := items.with_ids(connection, [id])):
+    if not (found := items.with_ids(connection, [storable(id)])):
         raise NoSuchItemError(id)
     return as_item(workspace, found[0])
 

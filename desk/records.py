@@ -14,7 +14,7 @@ from engine.entities.records import Entity
 from engine.factify.records import PairAnalysis
 from engine.factify.rules import consolidate
 from engine.khicl.records import PostAnalysis
-from engine.records import Record
+from engine.records import Picture, Record
 
 Status: TypeAlias = Literal["open", "second", "disputed", "done"]
 """No verdict yet; another opinion is wanted; the opinions differ; settled."""
@@ -142,6 +142,10 @@ class Item:
         return self.case.text if isinstance(self.case, Post) else self.case.claim
 
     @property
+    def picture(self) -> Picture | None:
+        return self.case.image if isinstance(self.case, Post) else self.case.claim_image
+
+    @property
     def analysis(self) -> PostAnalysis | PairAnalysis | None:
         return self.analyses[-1].analysis if self.analyses else None
 
@@ -197,9 +201,12 @@ class Item:
             corrections=self.corrections,
         )
 
-    def hidden_from(self, reviewer: str) -> bool:
+    def hidden_from(self, reviewer: str | None) -> bool:
         """Whether blind review still keeps the model's and colleagues' answers from this reviewer."""
         return self.blind and self.status in ("open", "second") and reviewer not in self.opinions
+
+    def shows(self, verdict: Verdict, reviewer: str | None) -> bool:
+        return verdict.reviewer == reviewer or not self.hidden_from(reviewer)
 
     def _ratings_differ(self) -> bool:
         return len({verdict.rating for verdict in self.opinions.values() if verdict.rating}) > 1

@@ -1,0 +1,130 @@
+"""What the routes take and give."""
+
+from base64 import b64decode
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from desk.intake.limits import MAX_COLUMNS, MAX_TEXT
+from desk.intake.rows import Row
+from desk.queue import Filters
+from desk.records import Answer, Item, Name, Status, Verdict
+from desk.verdicts import checked_id
+from engine.cases import Case, Kind, Pair, Post
+from engine.factify.records import PairAnalysis
+from engine.khicl.records import PostAnalysis
+from engine.records import Record
+
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+# Pydantic's own type drops what is not base64, and would turn a file name into a picture.
+Base64 = Annotated[bytes, AfterValidator(lambda content: b64decode(content, validate=True))]
+
+
+class Body(Record):
+    """A misspelt field is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Submitted(Body):
+    """A post or a pair. Pictures are base64 content: the server opens no path and no URL for a caller."""
+
+    id: str = Field(default="", description="If empty, one is made from the content.")
+    text: Text = ""
+    image: Base64 | None = None
+    claim: Text = ""
+    document: Text = ""
+    claim_image: Base64 | None = None
+    document_image: Base64 | None = None
+    columns: dict[Text, Text] = Field(default={}, max_length=MAX_COLUMNS)
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if bool(self.text or self.image) == bool(
+            self.claim or self.document or self.claim_image or self.document_image
+        ):
+            raise ValueError(
+                "give a post (text, image) or a pair (claim, document, claim_image, document_image)"
+            )
+        return self
+
+    def as_row(self, number: int) -> Row:
+        case: Case = Post(self.text, self.image or None)
+        if not (self.text or self.image):
+            case = Pair(self.claim, self.document, self.claim_image or None, self.document_image or None)
+        return Row(number, self.id or checked_id(case), case, columns=self.columns)
+
+
+class Submission(Body):
+    batch: Name = "Submitted"
+    items: list[Submitted] = Field(max_length=10_000)
+
+
+class ToScore(Body):
+    items: list[Submitted] = Field(max_length=256)
+
+
+class Asking(Body):
+    reviewer: Name | None = Field(
+        default=None, description="Needed without sign-in. A token's own name wins."
+    )
+    filters: Filters = Filters()
+
+
+class Judging(Asking, Answer):
+    id: Text
+    token: Name = Field(description="Unique to this verdict. Send the same one again if no answer came.")
+    next: bool = Field(default=False, description="Also take the next item of the queue.")
+
+
+class Shown(Record):
+    """An item as one person may see it: blind review leaves out the analysis and the verdicts."""
+
+    key: int
+    id: str
+    batch: str
+    added_at: datetime
+    kind: Kind
+    status: Status
+    text: str = Field(description="The post's text, or the claim.")
+    document: str
+    pictures: dict[str, str] = Field(description="Names for /api/pictures, by field.")
+    columns: dict[str, str]
+    hidden: bool
+    analysis: PostAnalysis | PairAnalysis | None
+    settled: Verdict | None = Field(
+        description="The adjudicated verdict, or the one on which reviewers agree."
+    )
+    verdicts: tuple[Verdict, ...]
+
+    @classmethod
+    def of(cls, item: Item, reviewer: str | None) -> Self:
+        hidden = item.hidden_from(reviewer)
+        sides = {name: getattr(item.case, name, None) for name in ("image", "claim_image", "document_image")}
+        sides |= {f"image_{place}": path for place, path in enumerate(item.more_images, 2)}
+        return cls(
+            key=item.key,
+            id=item.id,
+            batch=item.batch,
+            added_at=item.added_at,
+            kind=item.kind,
+            status=item.status,
+            text=item.text,
+            document=getattr(item.case, "document", ""),
+            pictures={name: path.name for name, path in sides.items() if path},
+            columns=item.columns,
+            hidden=hidden,
+            analysis=None if hidden else item.analysis,
+            settled=None if hidden else item.settled,
+            verdicts=() if hidden else item.verdicts,
+        )
+
+
+class Saved(Record):
+    verdict: Verdict
+    next: Shown | None = None
+
+
+class Logged(Verdict):
+    id: str = Field(description="The item's.")

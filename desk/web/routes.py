@@ -1,0 +1,145 @@
+"""The HTTP routes, mounted at /api. Each loads, authorises and hands over to the desk."""
+
+import time
+from collections import Counter
+from itertools import islice
+from typing import Annotated, Any
+
+from fastapi import Depends, FastAPI, HTTPException, Path, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.security import HTTPBearer
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from desk import queue, verdicts
+from desk.items import Added, add_rows
+from desk.lines import score_line
+from desk.people import Person
+from desk.reading import NoSuchItemError, every_item, find_item
+from desk.records import Answer, Verdict
+from desk.scoring import Unscored, analyse
+from desk.store import StorageError
+from desk.web.access import PERSON_HEADER
+from desk.web.bodies import Asking, Judging, Logged, Saved, Shown, Submission, ToScore
+from desk.workspace import Workspace
+from engine.errors import FactloupeError, ModelError
+
+MAX_BODY = 200 * 2**20
+MAX_REQUESTS_PER_MINUTE = 30_000
+
+_requests: dict[int, Counter[str | None]] = {}
+
+
+async def _caller(request: Request) -> Person:
+    person = Person.model_validate_json(request.headers[PERSON_HEADER])
+    if (minute := int(time.monotonic() // 60)) not in _requests:
+        _requests.clear()
+    counts = _requests.setdefault(minute, Counter())
+    counts[person.name] += 1
+    if counts[person.name] > MAX_REQUESTS_PER_MINUTE:
+        raise HTTPException(429, f"Over {MAX_REQUESTS_PER_MINUTE} requests a minute.", {"retry-after": "60"})
+    return person
+
+
+Caller = Annotated[Person, Depends(_caller)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Place = Annotated[int, Query(ge=0, lt=2**31)]
+
+api = FastAPI(
+    title="Factloupe",
+    summary="Submit posts and pairs, score them, and give and read verdicts.",
+    docs_url=None,  # FastAPI's two viewers load from a CDN.
+    redoc_url=None,
+    dependencies=[Depends(_caller), Depends(HTTPBearer(auto_error=False))],
+)
+api.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
+
+
+@api.exception_handler(FactloupeError)
+async def _explain(request: Request, error: FactloupeError) -> JSONResponse:
+    statuses = {NoSuchItemError: 404, StorageError: 503, ModelError: 503}
+    return JSONResponse({"detail": str(error)}, statuses.get(type(error), 422))
+
+
+@api.exception_handler(RequestValidationError)
+async def _refuse(request: Request, error: RequestValidationError) -> JSONResponse:
+    """Without the input, which FastAPI would send back however large it is."""
+    faults = [{name: fault[name] for name in ("loc", "msg", "type")} for fault in error.errors()[:20]]
+    return JSONResponse({"detail": faults}, 422)
+
+
+@api.post("/items")
+def submit_items(body: Submission) -> Added:
+    """Add items to the queue. Sending them again adds nothing."""
+    rows = (each.as_row(number) for number, each in enumerate(body.items, 1))
+    return add_rows(Workspace.find(), rows, body.batch)
+
+
+@api.get("/items")
+def list_items(caller: Caller, after: Place = 0, limit: Limit = 100, batch: str | None = None) -> list[Shown]:
+    """Items with their verdicts, in order of arrival. For the next page, set `after` to the last `key`."""
+    return [Shown.of(item, caller.name) for item in islice(every_item(Workspace.find(), batch, after), limit)]
+
+
+@api.get("/items/{id:path}")
+def read_item(caller: Caller, id: str) -> Shown:
+    if not (item := find_item(Workspace.find(), id)):
+        raise NoSuchItemError(id)
+    return Shown.of(item, caller.name)
+
+
+@api.get("/pictures/{name}", response_class=FileResponse)
+def read_picture(name: Annotated[str, Path(pattern=r"^[0-9a-f]{64}\.[a-z]+$")]) -> FileResponse:
+    if not (path := Workspace.find().images / name).is_file():
+        raise HTTPException(404, "There is no such picture.")
+    return FileResponse(path, headers={"cache-control": "private"})
+
+
+@api.post("/score")
+def score(body: ToScore) -> list[dict[str, Any]]:
+    """As `factloupe score`, in order, storing nothing. An item that cannot be scored has an `error`."""
+    rows = [each.as_row(number) for number, each in enumerate(body.items, 1)]
+    results = analyse(Workspace.find(), [row.case for row in rows])
+    for result in results:
+        if isinstance(result, Unscored) and not result.lasting:
+            raise ModelError(result.cause)
+    return [
+        {"id": row.id, "error": result.cause} if isinstance(result, Unscored) else score_line(row.id, result)
+        for row, result in zip(rows, results, strict=True)
+    ]
+
+
+@api.post("/next")
+def take_next(caller: Caller, body: Asking) -> Shown | None:
+    """The item that the reviewer holds, or else the next free one. Null when the queue is empty."""
+    reviewer = _reviewer(caller, body)
+    item = queue.next_item(Workspace.find(), reviewer, body.filters)
+    return item and Shown.of(item, reviewer)
+
+
+@api.post("/verdicts")
+def save_verdict(caller: Caller, body: Judging) -> Saved:
+    """Answers once the verdict is on disk."""
+    answer = {name: getattr(body, name) for name in Answer.model_fields}
+    item = verdicts.save_verdict(
+        Workspace.find(), body.id, Verdict(**answer, reviewer=_reviewer(caller, body), token=body.token)
+    )
+    saved = next(each for each in item.verdicts if each.token == body.token)
+    return Saved(verdict=saved, next=take_next(caller, body) if body.next else None)
+
+
+@api.get("/verdicts")
+def list_verdicts(
+    caller: Caller, limit: Limit = 100, offset: Place = 0, reviewer: str | None = None
+) -> list[Logged]:
+    """Newest first. Those that blind review hides from the caller are left out of their page."""
+    found = verdicts.recent_verdicts(Workspace.find(), limit, offset, reviewer)
+    return [
+        Logged(**dict(verdict), id=item.id) for item, verdict in found if item.shows(verdict, caller.name)
+    ]
+
+
+def _reviewer(caller: Person, body: Asking) -> str:
+    if not (name := caller.name or body.reviewer):
+        raise HTTPException(422, "Say who the reviewer is.")
+    return name
