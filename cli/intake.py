@@ -3,9 +3,12 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from cli.options import WorkspaceOption
 
 if TYPE_CHECKING:
     from desk.intake.rows import Rejected, Row
@@ -18,6 +21,42 @@ ColumnOption = Annotated[
         help="The column that holds a field, as in text=Message. Repeat it for other fields.",
     ),
 ]
+
+
+def import_file(
+    file: Annotated[
+        Path, typer.Argument(help="CSV, TSV, XLSX, JSON or JSONL, a ZIP, a picture, or a folder of pictures.")
+    ],
+    columns: ColumnOption = None,
+    batch: Annotated[str | None, typer.Option(help="The batch to add to. Default: the file's name.")] = None,
+    fetch: Annotated[bool, typer.Option("--fetch", help="Download pictures that are given as URLs.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Add a file's rows to the workspace. Running it again adds no row twice."""
+    from desk.intake.importing import Remark, import_rows
+    from desk.intake.reading import read_rows
+    from desk.workspace import Workspace
+
+    desk, reporter = Workspace.find(workspace), RowReporter()
+
+    def tell(remark: Remark) -> None:
+        (reporter.reject if remark.kind == "rejected" else reporter.warn)(remark.number, remark.text)
+
+    try:
+        with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+            imported = import_rows(desk, _counted(rows), batch or file.resolve().name, tell, fetch_urls=fetch)
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The rows imported so far are kept. Run the same command again to add the rest.")
+    _tell("", str(imported))
+    if imported.unfetched:
+        _tell("", f"Rows whose pictures are URLs: {imported.unfetched:,}. Add --fetch to download them.")
+    reporter.finish()
+
+
+def _counted(rows: Iterable["Row | Rejected"]) -> Iterable["Row | Rejected"]:
+    from tqdm import tqdm
+
+    return tqdm(rows, unit=" rows", delay=1, leave=False, disable=None)
 
 
 def column_mapping(choices: list[str] | None) -> dict[str, str]:

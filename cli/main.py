@@ -5,6 +5,8 @@ import sys
 import typer
 
 from cli import admin
+from cli.export import export
+from cli.intake import import_file
 from cli.serve import serve
 from engine.errors import FactloupeError
 
@@ -16,6 +18,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(serve)
+app.command("import")(import_file)
+app.command()(export)
 app.command()(admin.backup)
 app.command()(admin.restore)
 app.command()(admin.erase)

@@ -17,6 +17,7 @@ _SYNONYMS = {
     "id": "post_id tweet_id status_id item_id id_str",
     "text": "body message content caption tweet tweet_text full_text post post_text",
     "image": "images photo photos picture pictures img image_path image_file image_url image_urls media_url",
+    "more_images": "",
     "claim": "claim_text",
     "document": "document_text evidence article",
     "claim_image": "claim_image_url claim_image_path",

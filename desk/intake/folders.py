@@ -27,6 +27,7 @@ PICTURE_SUFFIXES = (
     ".tif",
     ".tiff",
 )
+_CONTENT_NAME = re.compile(r"[0-9a-f]{64}\.[a-z]+")
 
 
 def is_url(reference: str) -> bool:
@@ -57,6 +58,8 @@ class PictureFolder:
     """Whether the folder goes when reading ends, so that rows must hold their pictures' content."""
     flat: bool = False
     """Whether the files lost their folders on the way, as those chosen in a browser do."""
+    store: Path | None = None
+    """The workspace's own pictures, which an export without its pictures names by their content."""
     _claimed: dict[str, str] = field(default_factory=dict)
 
     def picture(self, reference: str) -> Picture:
@@ -79,8 +82,10 @@ class PictureFolder:
                 )
             if path.is_file():
                 return path
-            # By name alone, and for one path only: a/1.jpg and b/1.jpg are different pictures.
             name = PurePosixPath(relative).name
+            if self.store and _CONTENT_NAME.fullmatch(name) and (self.store / name).is_file():
+                return self.store / name
+            # By name alone, and for one path only: a/1.jpg and b/1.jpg are different pictures.
             if (
                 self.flat
                 and (self.root / name).is_file()

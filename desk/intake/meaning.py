@@ -3,16 +3,18 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from desk.intake import labels
 from desk.intake.columns import Layout, simplified
 from desk.intake.folders import PictureFolder, is_url, references
+from desk.intake.histories import read_history
 from desk.intake.limits import MAX_PICTURES, MAX_TEXT
-from desk.intake.own import CARRIED_FIELDS, OWN_FIELDS, OWN_MARK, original_name
+from desk.intake.own import OWN_FIELDS, OWN_MARK, original_name
 from desk.intake.rows import Cells, Rejected, Row
 from desk.intake.values import as_text
+from desk.records import History, Labels, storable
 from engine.cases import Case, Pair, Post
 from engine.errors import FactloupeError, PictureError
 from engine.pictures import picture_digest
@@ -21,8 +23,6 @@ from engine.records import Picture
 _PAIR_FIELDS = ("claim", "document", "claim_image", "document_image")
 _TRAINING_COLUMNS = ("split", "group", "event", "fold")
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_MAX_ID = 2000
 
 
 def understand(cells: Cells, layout: Layout, folder: PictureFolder) -> Row | Rejected:
@@ -46,6 +46,7 @@ class _Reading:
 
     def __post_init__(self) -> None:
         self.left = {name: value for name, value in self.cells.values.items() if value not in (None, "")}
+        self.own = OWN_MARK in self.left
         self.filled = {}
         for name, columns in self.layout.fields.items():
             for column in columns:
@@ -54,17 +55,21 @@ class _Reading:
                     break
 
     def row(self) -> Row:
-        if not self.filled.keys().isdisjoint(_PAIR_FIELDS):
-            case, more = self._pair(), ()
+        case: Case
+        more: tuple[Picture, ...] = ()
+        if not self.filled.keys().isdisjoint(_PAIR_FIELDS) or (self.own and self.left.get("kind") == "pair"):
+            case = self._pair()
             blank = not (case.claim.strip() or case.document.strip())
         else:
             case, more = self._post()
             blank = not case.text.strip()
-        if blank and not self.pictures and not self.urls:
+        if blank and not self.pictures and not self.urls and not self.own:
             raise FactloupeError(" ".join(["It has no text and no picture.", *self.faults]))
         given_id = self._text("id").strip()
         labelled = self._post_label() if isinstance(case, Post) else self._pair_labels()
-        carried = self._carried() if OWN_MARK in self.left else {}
+        history = self._history(case, labelled)
+        if history and history.corrections and isinstance(case, Post):
+            case = replace(case, entities=history.corrections[-1].entities)
         columns = self._columns()
         row_id = self._id(given_id, case, columns)
         return Row(
@@ -75,13 +80,13 @@ class _Reading:
             columns=columns,
             warnings=(*self.cells.warnings, *self.faults, *dict.fromkeys(self.warnings)),
             image_urls=tuple(self.urls),
-            carried=carried,
+            history=history,
             **labelled,
         )
 
     def _post(self) -> tuple[Post, tuple[Picture, ...]]:
-        first, *more = self._pictures("image", MAX_PICTURES) or [None]
-        return Post(self._text("text"), first), tuple(filter(None, more))
+        pictures = self._pictures("image", MAX_PICTURES) + self._pictures("more_images", MAX_PICTURES)
+        return Post(self._text("text"), pictures[0] if pictures else None), tuple(pictures[1:])
 
     def _pair(self) -> Pair:
         for own, borrowed in (("claim", "text"), ("claim_image", "image")):
@@ -103,10 +108,9 @@ class _Reading:
         return self._storable(text)
 
     def _storable(self, text: str) -> str:
-        if not _UNSTORABLE.search(text):
-            return text
-        self.warnings.append("Some characters are damaged, and were replaced by \ufffd.")
-        return _UNSTORABLE.sub("\ufffd", text)
+        if (clean := storable(text)) != text:
+            self.warnings.append("Some characters are damaged, and were replaced by \ufffd.")
+        return clean
 
     def _pictures(self, name: str, most: int) -> list[Picture]:
         if name not in self.filled:
@@ -145,35 +149,34 @@ class _Reading:
         sides = ("text_label", "image_label")
         stated = [self._label(side, labels.sub_label, "entailed, not_entailed or refuted") for side in sides]
         # In our exports the five-way label is derived, and would invent a sub-label that nobody gave.
-        implied = five_way if five_way and not (any(stated) and OWN_MARK in self.left) else (None, None)
+        implied = five_way if five_way and not (any(stated) and self.own) else (None, None)
         return {side: own or other for side, own, other in zip(sides, stated, implied, strict=True)}
 
-    def _carried(self) -> dict[str, Any]:
-        carried = {}
-        for name in filter(self.left.__contains__, CARRIED_FIELDS):
-            try:
-                carried[name] = json.loads(as_text(self.left[name]) or "[]")
-            except (ValueError, RecursionError) as error:
-                raise FactloupeError(f"Its {name} are not valid JSON.") from error
-        self.left = {
-            original_name(name): value for name, value in self.left.items() if name not in OWN_FIELDS
-        }
-        return carried
+    def _history(self, case: Case, labelled: dict[str, Any]) -> History | None:
+        if not self.own and not self.cells.annotations:
+            return None
+        history = read_history(self.left if self.own else {}, self.cells.annotations, case)
+        if self.own:
+            self.left = {original_name(n): value for n, value in self.left.items() if n not in OWN_FIELDS}
+            known = [Labels(), history.given or Labels(), *history.verdicts]
+            if all(Labels(**labelled).choice != each.choice for each in known):
+                self.warnings.append(
+                    "The label was edited after the export. An import makes no verdict of it."
+                )
+        return history
 
     def _columns(self) -> dict[str, str]:
         columns = {}
         for name, value in self.left.items():
             if text := as_text(value):
                 simple = simplified(name)
-                known = simple in _TRAINING_COLUMNS and simple not in self.left
+                known = simple in _TRAINING_COLUMNS and simple not in self.left and not self.own
                 columns[simple if known else self._storable(name)] = self._storable(text)
         for name, url in self.urls:
             columns[f"{name}_url"] = f"{columns.get(f'{name}_url', '')} {url}".strip()
         return columns
 
     def _id(self, given: str, case: Case, columns: dict[str, str]) -> str:
-        if len(given) > _MAX_ID:
-            raise FactloupeError(f"Its id is longer than {_MAX_ID:,} characters.")
         if given and not _ROUNDED_ID.fullmatch(given):
             return given
         texts = [case.text] if isinstance(case, Post) else [case.claim, case.document]
@@ -181,7 +184,7 @@ class _Reading:
         if given:
             content.append([self.cells.number])
             self.warnings.append(
-                "A spreadsheet rounded the id to scientific notation, and its digits are lost. The row got an "
-                "id of its own. To keep the ids, export again and do not save in a spreadsheet."
+                "A spreadsheet rounded the id to scientific notation, and its digits are lost, so the row "
+                "got an id of its own. To keep the ids, export again and import that file unopened."
             )
         return f"{given or 'row'}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]}"

@@ -6,21 +6,19 @@ from typing import Any
 OWN_MARK = "factloupe_export"
 """The column that marks a row as ours. It holds the format's version."""
 
-CASE_FIELDS = ("id", "text", "image", "claim", "document", "claim_image", "document_image")
+TEXT_FIELDS = ("text", "claim", "document")
+PICTURE_FIELDS = ("image", "more_images", "claim_image", "document_image")
 LABEL_FIELDS = ("label", "text_label", "image_label")
-CARRIED_FIELDS = ("verdicts", "entities", "analysis", "history")
-"""JSON values that an import hands on to the desk."""
-SUMMARY_FIELDS = (
-    "kind",
-    "batch",
-    "status",
-    "rating",
-    "reviewers",
-    "suggestion",
-    "rumor_probability",
-    "model",
+VERDICT_FIELDS = ("label_source", "rating", "reviewers", "note", "sources", "article_url", "blind", "bulk")
+MODEL_FIELDS = ("suggestion", "rumor_probability", "model")
+SHOWN_FIELDS = (
+    *("id", "kind", *TEXT_FIELDS, *PICTURE_FIELDS, *LABEL_FIELDS),
+    *("status", *VERDICT_FIELDS, *MODEL_FIELDS, "batch"),
 )
-OWN_FIELDS = frozenset((OWN_MARK, *CASE_FIELDS, *LABEL_FIELDS, *CARRIED_FIELDS, *SUMMARY_FIELDS))
+"""For people and other tools. A user's own columns follow them."""
+CARRIED_FIELDS = ("verdicts", "history", OWN_MARK)
+"""What an import rebuilds the item's history from."""
+OWN_FIELDS = frozenset((*SHOWN_FIELDS, *CARRIED_FIELDS))
 
 _KEPT = "column."
 _CONTINUED = re.compile(r"(.*) \[continued \d+\]", re.DOTALL)

@@ -11,6 +11,7 @@ from desk.intake.folders import PictureFolder
 from desk.intake.meaning import understand
 from desk.intake.rows import Cells, Rejected, Row
 from desk.intake.sources import Source, open_source
+from desk.workspace import Workspace
 from engine.errors import FactloupeError
 
 SAMPLE_ROWS = 20
@@ -18,9 +19,15 @@ SAMPLE_ROWS = 20
 
 
 @contextmanager
-def read_rows(path: Path, mapping: ColumnMapping | None = None) -> Iterator[Iterator[Row | Rejected]]:
-    """The file's rows in order, read as they are asked for. A fault of the whole file is raised on entry."""
+def read_rows(
+    path: Path, mapping: ColumnMapping | None = None, *, workspace: Workspace | None = None
+) -> Iterator[Iterator[Row | Rejected]]:
+    """The file's rows in order, read as they are asked for. A fault of the whole file is raised on entry.
+
+    Given a workspace, an export of it that came without its pictures finds them there.
+    """
     with open_source(path) as source, closing(source_rows(source, mapping or {})) as rows:
+        source.folder.store = workspace.images if workspace else None
         first = list(islice(rows, 1))
         yield chain(first, rows)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from desk.records import History, Verdict
 from engine.cases import Case, PostLabel, SubLabel
 from engine.records import Picture
 
@@ -22,8 +23,8 @@ class Row:
     warnings: tuple[str, ...] = ()
     image_urls: tuple[tuple[str, str], ...] = ()
     """Pictures that were named by address and not fetched: the field, and the URL."""
-    carried: dict[str, Any] = field(default_factory=dict)
-    """What one of our own exports says beyond the post or pair, as JSON values."""
+    history: History | None = None
+    """The verdicts and the rest that came with it, from an export of ours or of Label Studio."""
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,4 @@ class Cells:
     number: int
     values: dict[str, Any]
     warnings: tuple[str, ...] = ()
+    annotations: tuple[Verdict, ...] = ()

@@ -1,6 +1,6 @@
 """Whatever the user names, opened: a table, an archive, a folder or a picture."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +39,7 @@ class Source:
     """A table, a picture, or a folder of pictures."""
     folder: PictureFolder
 
-    def cells(self) -> Iterator[Cells | Rejected]:
+    def cells(self) -> Generator[Cells | Rejected, None, None]:
         read = READERS.get(self.path.suffix.lower(), self._loose) if self.path.is_file() else self._loose
         try:
             for count, row in enumerate(read(self.path), 1):

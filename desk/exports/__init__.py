@@ -1,0 +1,1 @@
+"""The desk's items and verdicts, written for people and for other tools."""

@@ -1,0 +1,101 @@
+"""Tasks for Label Studio, and the labelling config that goes with them."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from desk.exports.lines import write_array
+from desk.exports.portable import portable
+from desk.exports.records import Job, record
+from desk.intake.label_studio import result_id
+from desk.intake.own import LABEL_FIELDS, TEXT_FIELDS
+from desk.intake.values import as_text
+from desk.records import Item, Verdict
+
+CONFIG = """\
+<View>
+  <Text name="text" value="$text"/>
+  <Image name="image" value="$image" maxWidth="500px"/>
+  <Text name="claim" value="$claim"/>
+  <Image name="claim_image" value="$claim_image" maxWidth="500px"/>
+  <Text name="document" value="$document"/>
+  <Image name="document_image" value="$document_image" maxWidth="500px"/>
+  <Header size="5" value="For a post: was it unverified when posted?"/>
+  <Choices name="label" toName="text" showInline="true">
+    <Choice value="rumor"/>
+    <Choice value="non-rumor"/>
+  </Choices>
+  <Header size="5" value="For a pair: does the document bear out the claim?"/>
+  <Choices name="text_label" toName="claim" showInline="true">
+    <Choice value="entailed"/>
+    <Choice value="not_entailed"/>
+    <Choice value="refuted"/>
+  </Choices>
+  <Header size="5" value="For a pair: is it the same picture (entailed), or a doctored one (refuted)?"/>
+  <Choices name="image_label" toName="claim" showInline="true">
+    <Choice value="entailed"/>
+    <Choice value="not_entailed"/>
+    <Choice value="refuted"/>
+  </Choices>
+</View>
+"""
+
+
+def write_config(job: Job, out: IO[bytes]) -> None:
+    out.write(CONFIG.encode())
+
+
+def write_tasks(job: Job, out: IO[bytes]) -> None:
+    write_array((_task(item, job) for item in job.items), out)
+    job.notes.append("Set up the project with the labelling config, the format label-studio-config.")
+
+
+def _task(item: Item, job: Job) -> dict[str, Any]:
+    def embed(picture: Path) -> str:
+        """Inside the task, so that Label Studio needs no file server."""
+        found = portable(picture, job)
+        return f"data:{found[0]};base64,{base64.b64encode(found[1]).decode()}" if found else ""
+
+    # Label Studio wants every variable of the config in every task.
+    data = dict.fromkeys((*TEXT_FIELDS, "image", "claim_image", "document_image"), "")
+    data |= {name: as_text(value) for name, value in record(item, embed, analyses=False).items()}
+    verdicts = [*item.opinions.values(), *filter(None, [item.adjudication])]
+    annotations = [{"result": _marked(verdict), "ground_truth": verdict.adjudicated} for verdict in verdicts]
+    return {"data": data, "annotations": annotations, "predictions": _predictions(item)}
+
+
+def _marked(verdict: Verdict) -> list[dict[str, Any]]:
+    """Predictions get no such mark: an annotator who accepts one keeps its ids, and that is a new verdict."""
+    choices = verdict.model_dump(include=set(LABEL_FIELDS))
+    return [
+        each | {"id": result_id(each["from_name"], choices[each["from_name"]])} for each in _results(choices)
+    ]
+
+
+def _predictions(item: Item) -> list[dict[str, Any]]:
+    if (analysis := item.analysis) is None:
+        return []
+    choices: dict[str, str]
+    if analysis.kind == "post":
+        choices = {} if analysis.suggestion == "unsure" else {"label": analysis.suggestion}
+        score = max(analysis.rumor_probability, 1 - analysis.rumor_probability)
+    else:
+        judged = {"text_label": analysis.text, "image_label": analysis.image}
+        sides = {name: side for name, side in judged.items() if side}
+        choices = {name: side.label for name, side in sides.items()}
+        score = min((side.probabilities.get(side.label, 1.0) for side in sides.values()), default=0.0)
+    return [{"model_version": analysis.model, "score": score, "result": _results(choices)}] if choices else []
+
+
+def _results(choices: Mapping[str, str | None]) -> list[dict[str, Any]]:
+    return [
+        {
+            "from_name": name,
+            "to_name": "text" if name == "label" else "claim",
+            "type": "choices",
+            "value": {"choices": [choice]},
+        }
+        for name, choice in choices.items()
+        if choice
+    ]

@@ -1,0 +1,107 @@
+"""An item as one flat record, which every format that can be imported again is made from."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from desk.agreement import Agreement
+from desk.intake.own import OWN_MARK, exported_name
+from desk.records import Item
+from engine.cases import Post
+
+
+def picture_name(picture: Path) -> str:
+    return f"images/{picture.name}"
+
+
+@dataclass
+class Job:
+    """What a writer is given, and where it says what it left out."""
+
+    items: Iterable[Item]
+    place: Callable[[Path], str] = picture_name
+    """Puts a stored picture where the export's reader will look, and says where that is."""
+    agreement: Callable[[], list[Agreement]] = list
+    notes: list[str] = field(default_factory=list)
+
+    def left_out(self, count: int, why: str) -> None:
+        if count:
+            self.notes.append(f"Left out, {why}: {count:,}.")
+
+
+def pictures_of(item: Item) -> dict[str, Path | None]:
+    """By field. An item's pictures are always files."""
+    case = item.case
+    sides = (
+        {"image": case.image}
+        if isinstance(case, Post)
+        else {"claim_image": case.claim_image, "document_image": case.document_image}
+    )
+    return {name: side if isinstance(side, Path) else None for name, side in sides.items()}
+
+
+def texts_of(item: Item) -> dict[str, str]:
+    case = item.case
+    return {"text": case.text} if isinstance(case, Post) else {"claim": case.claim, "document": case.document}
+
+
+def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -> dict[str, Any]:
+    history = item.history.model_dump(mode="json", exclude=None if analyses else {"analyses"})
+    verdicts = history.pop("verdicts")
+    # Withdrawn verdicts stand apart, so that no reader counts them by mistake.
+    history["verdicts"] = [verdict for verdict in verdicts if verdict["withdrawn_at"]]
+    return {
+        "id": item.id,
+        "kind": item.kind,
+        **texts_of(item),
+        **{name: picture and place(picture) for name, picture in pictures_of(item).items()},
+        **({"more_images": [place(picture) for picture in item.more_images]} if item.more_images else {}),
+        **_labels(item),
+        **_suggestion(item),
+        "batch": item.batch,
+        **{exported_name(name): value for name, value in item.columns.items()},
+        "verdicts": [verdict for verdict in verdicts if not verdict["withdrawn_at"]],
+        "history": {name: value for name, value in history.items() if value},
+        OWN_MARK: 1,
+    }
+
+
+def _labels(item: Item) -> dict[str, Any]:
+    """The settled verdict's. Until someone gives a verdict, the labels that came in the file stand."""
+    verdict = item.settled
+    labels = verdict if item.standing else item.given
+    fields: dict[str, Any] = {"label": labels and labels.overall}
+    if item.kind == "pair":
+        fields |= {"text_label": labels and labels.text_label, "image_label": labels and labels.image_label}
+    fields["status"] = item.status
+    fields["label_source"] = "verdict" if verdict else "file" if labels and any(labels.choice) else None
+    if verdict:
+        deciding = [verdict] if verdict.adjudicated else list(item.opinions.values())
+        fields |= {
+            "rating": verdict.rating,
+            "reviewers": ", ".join(each.reviewer for each in deciding),
+            "note": verdict.note,
+            "sources": " ".join(verdict.sources),
+            "article_url": verdict.article_url,
+            "blind": all(each.blind for each in deciding),
+            "bulk": any(each.copied_from is not None for each in deciding),
+        }
+    return fields
+
+
+def _suggestion(item: Item) -> dict[str, Any]:
+    if (analysis := item.analysis) is None:
+        return {}
+    if analysis.kind == "pair":
+        return {"suggestion": analysis.label, "model": analysis.model}
+    return analysis.model_dump(include={"suggestion", "rumor_probability", "model"})
+
+
+def json_bytes(value: object) -> bytes:
+    """On one line, also for readers that break lines where Unicode does."""
+    text = json.dumps(value, ensure_ascii=False)
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text.encode()

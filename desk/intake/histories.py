@@ -1,0 +1,32 @@
+"""The verdicts, analyses and corrections that come with a row."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from desk.intake.values import as_text
+from desk.records import History, Verdict
+from engine.cases import Case, Post
+from engine.errors import FactloupeError
+
+
+def read_history(own: dict[str, Any], annotations: Sequence[Verdict], case: Case) -> History:
+    """From the fields of an export of ours, and from what annotators added in Label Studio."""
+    try:
+        rest = json.loads(as_text(own.get("history")) or "{}")
+        standing = json.loads(as_text(own.get("verdicts")) or "[]")
+        history = History.model_validate(rest | {"verdicts": standing + rest.get("verdicts", [])})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise FactloupeError(f"Its verdicts or history are damaged at {place!r}: {fault['msg']}.") from error
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise FactloupeError("Its verdicts or history are not the JSON that an export writes.") from error
+
+    foreign = ("text_label", "image_label") if isinstance(case, Post) else ("label",)
+    if any(getattr(verdict, name) for verdict in history.verdicts for name in foreign):
+        raise FactloupeError("Its verdicts mix a post's label with a pair's.")
+    added = [annotation.model_copy(update=dict.fromkeys(foreign)) for annotation in annotations]
+    return history.model_copy(update={"verdicts": (*history.verdicts, *(v for v in added if any(v.choice)))})

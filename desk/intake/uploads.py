@@ -1,0 +1,87 @@
+"""Files chosen in a browser, laid out as the folder that they came from, and a first look at them."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from desk.intake.archives import unpack
+from desk.intake.columns import ColumnMapping, Layout, lay_out
+from desk.intake.folders import PICTURE_SUFFIXES, PictureFolder
+from desk.intake.reading import SAMPLE_ROWS, columns_of, source_rows
+from desk.intake.rows import Rejected, Row
+from desk.intake.sources import Source, check_table, tables_in
+from desk.workspace import Workspace
+from engine.errors import FactloupeError
+
+
+class Upload:
+    """Its folder is deleted when the object is."""
+
+    def __init__(self, files: Sequence[tuple[str, IO[bytes]]]) -> None:
+        self._scratch = TemporaryDirectory()
+        self.root = Path(self._scratch.name).resolve() / "files"
+        self._arrivals = self.root.with_name("arrivals")
+        named = [(PureWindowsPath(name).name, content) for name, content in files]
+        self._loose = any(name.lower().endswith(PICTURE_SUFFIXES) for name, _ in named)
+        zips = sum(name.lower().endswith(".zip") for name, _ in named)
+        try:
+            self.root.mkdir()
+            self._arrivals.mkdir()
+            # A lone ZIP goes first and on top, where a table that came beside it expects its pictures.
+            for name, content in sorted(named, key=lambda file: not file[0].lower().endswith(".zip")):
+                with (path := self._arrivals / name).open("wb") as file:
+                    content.seek(0)
+                    shutil.copyfileobj(content, file)
+                self._place(path, on_top=zips == 1)
+        except (OSError, ValueError) as error:
+            raise FactloupeError(
+                f"The upload cannot be stored: {getattr(error, 'strerror', error)}."
+            ) from error
+        tables = tables_in(self.root) or sorted(self.root / n for n, _ in named if n.lower().endswith(".txt"))
+        self.tables = [table.relative_to(self.root).as_posix() for table in tables]
+
+    def _place(self, path: Path, *, on_top: bool) -> None:
+        if path.suffix.lower() == ".zip":
+            unpack(path, self.root if on_top else self._free(path.stem))
+            return
+        if path.suffix.lower() == ".gz":
+            path = unpack(path, self._arrivals)
+        check_table(path)
+        path.rename(self._free(path.name))
+
+    def _free(self, name: str) -> Path:
+        path = self.root / name
+        while path.exists():
+            path = path.with_stem(f"{path.stem}+")
+        return path
+
+    def source(self, table: str | None, workspace: Workspace) -> Source:
+        """Without a table, the pictures are the posts."""
+        path = self.root / table if table else self.root
+        base = path.parent if table else self.root
+        return Source(path, PictureFolder(self.root, base, flat=self._loose, store=workspace.images))
+
+
+@dataclass(frozen=True)
+class Preview:
+    columns: list[str]
+    layout: Layout
+    """What the columns mean before the user has chosen."""
+    rows: list[Row | Rejected]
+    problem: str | None = None
+
+
+def preview(source: Source, mapping: ColumnMapping) -> Preview:
+    with closing(source.cells()) as cells:
+        columns = columns_of(islice(cells, SAMPLE_ROWS))
+    layout = lay_out(columns, {})
+    try:
+        with closing(source_rows(source, mapping)) as rows:
+            return Preview(columns, layout, list(islice(rows, SAMPLE_ROWS)))
+    except FactloupeError as error:
+        return Preview(columns, layout, [], str(error))

@@ -1,0 +1,215 @@
+"""The Import page: choose files, check how they are read, import them, see what became of each row."""
+
+import csv
+import io
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import Any
+
+import streamlit as st
+
+from desk.intake.columns import Layout, lay_out
+from desk.intake.importing import Imported, Remark, import_rows
+from desk.intake.own import defused
+from desk.intake.reading import source_rows
+from desk.intake.rows import Rejected, Row
+from desk.intake.sources import Source
+from desk.intake.uploads import Preview, Upload, preview
+from desk.records import Labels
+from desk.workspace import Workspace
+from engine.cases import Post
+from engine.errors import FactloupeError
+from ui.text import plain
+
+_FIELDS = {
+    "id": "Id",
+    "text": "Post's text",
+    "image": "Post's picture",
+    "label": "Label",
+    "claim": "Claim",
+    "document": "Document",
+    "claim_image": "Claim's picture",
+    "document_image": "Document's picture",
+    "text_label": "Text label",
+    "image_label": "Picture label",
+}
+_SHOWN_REMARKS = 1000
+
+
+def page() -> None:
+    workspace = Workspace.find()
+    files = st.file_uploader(
+        "A table (CSV, TSV, XLSX, JSON, JSONL) with its pictures, a ZIP of both, or pictures alone",
+        accept_multiple_files=True,
+    )
+    if not files:
+        st.session_state.pop("upload", None)
+        st.info(
+            "Choose a file to see how it will be read. Nothing is stored until you press Import.\n\n"
+            "A post needs a `text` or an `image` column, and a pair `claim` and `document`. Exports of "
+            "CrowdTangle, Meta Content Library, 4CAT, Meedan Check, the X API, Label Studio, FACTIFY and "
+            "Factloupe are read as they are."
+        )
+        return
+    key = "".join(file.file_id for file in files)
+    if st.session_state.get("upload", (None,))[0] != key:
+        with st.spinner("Opening the files"):
+            st.session_state["upload"] = key, Upload([(file.name, file) for file in files])
+    upload: Upload = st.session_state["upload"][1]
+    table = upload.tables[0] if upload.tables else None
+    if len(upload.tables) > 1:
+        table = st.selectbox("There are several tables. Import them one at a time:", upload.tables)
+    key = f"{key}-{table}"
+
+    mapping: dict[str, str] = st.session_state.setdefault(f"mapping-{key}", {})
+    seen = preview(upload.source(table, workspace), mapping)
+    if table and seen.columns:
+        _choose_columns(seen, mapping, key)
+    elif seen.problem:
+        st.error(plain(seen.problem) if table else "These files hold no table and no picture.")
+    if seen.problem:
+        return
+    name = table or (files[0].name if len(files) == 1 else "Pictures")
+    _import(workspace, upload.source(table, workspace), seen, mapping, name, key)
+
+
+def _choose_columns(seen: Preview, mapping: dict[str, str], key: str) -> None:
+    """Only what the user changes enters the mapping, so that rows with other columns still find theirs."""
+
+    def choose(field: str) -> None:
+        mapping[field] = st.session_state[f"{field}-{key}"] or ""
+
+    layout = lay_out(seen.columns, mapping)
+    _ask(layout, seen.problem)
+    title = f"Columns: read as an export of {layout.source}" if layout.source else "Columns"
+    with st.expander(title, expanded=bool(seen.layout.problem)):
+        places = [*st.columns(5), *st.columns(5)]
+        for place, (field, label) in zip(places, _FIELDS.items(), strict=True):
+            st.session_state[f"{field}-{key}"] = layout.fields.get(field, (None,))[0]
+            place.selectbox(
+                label,
+                seen.columns,
+                index=None,
+                placeholder="Choose one" if field in layout.doubts else "None",
+                key=f"{field}-{key}",
+                on_change=choose,
+                args=(field,),
+            )
+
+
+def _ask(layout: Layout, problem: str | None) -> None:
+    if not problem:
+        return
+    for field, columns in layout.doubts.items():
+        st.warning(plain(f"Which column holds the {field.replace('_', ' ')}: {' or '.join(columns)}?"))
+    if not layout.doubts:
+        st.warning(
+            "Choose the column that holds the text, the claim or the picture."
+            if layout.problem
+            else plain(problem)
+        )
+
+
+def _import(
+    workspace: Workspace, source: Source, seen: Preview, mapping: dict[str, str], name: str, key: str
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        batch = st.text_input("Batch name", name, max_chars=200, key=f"batch-{key}", width=320)
+        asked = st.button("Import", type="primary")
+        fetch_urls = st.checkbox(
+            "Download pictures that are given as URLs",
+            key=f"fetch-{key}",
+            help="The sites that host them will see this machine's address.",
+        )
+    if asked:
+        remarks: list[Remark] = []
+        st.session_state.pop("imported", None)
+        try:
+            with closing(source_rows(source, mapping)) as rows:
+                imported = import_rows(
+                    workspace, _counted(rows), batch, remarks.append, fetch_urls=fetch_urls
+                )
+        except FactloupeError as error:
+            st.error(plain(f"{error} The import stopped. Importing again adds no row twice."))
+            return
+        st.session_state["imported"] = key, imported, sorted(remarks)
+    if (outcome := st.session_state.get("imported")) and outcome[0] == key:
+        _report(*outcome[1:])
+    st.caption(
+        f"The first {len(seen.rows)} rows, as they are read" if len(seen.rows) > 1 else "As it is read"
+    )
+    lines = [_preview_line(row) for row in seen.rows]
+    filled = [
+        name
+        for name in dict.fromkeys(n for line in lines for n in line)
+        if any(line.get(name) for line in lines)
+    ]
+    st.dataframe([{name: line.get(name) or "" for name in filled} for line in lines], hide_index=True)
+
+
+def _counted(rows: Iterable[Row | Rejected]) -> Iterator[Row | Rejected]:
+    line, shown = st.empty(), 0.0
+    for count, row in enumerate(rows):
+        if time.monotonic() - shown > 0.5:
+            line.info(f"Importing. Keep this page open. Rows read so far: {count:,}")
+            shown = time.monotonic()
+        yield row
+    line.empty()
+
+
+def _preview_line(row: Row | Rejected) -> dict[str, Any]:
+    if isinstance(row, Rejected):
+        return {"Row": row.number, "Remarks": f"Rejected: {row.cause}"}
+    case = row.case
+    text, document, *sides = (
+        (case.text, "", case.image)
+        if isinstance(case, Post)
+        else (case.claim, case.document, case.claim_image, case.document_image)
+    )
+    found = sum(side is not None for side in (*sides, *row.more_images))
+    pictures = [
+        f"{count} {how}" for count, how in ((found, "found"), (len(row.image_urls), "by URL")) if count
+    ]
+    labels = Labels(label=row.label, text_label=row.text_label, image_label=row.image_label)
+    return {
+        "Row": row.number,
+        "Id": row.id,
+        "Kind": "post" if isinstance(case, Post) else "pair",
+        "Text or claim": text[:100] + "…" * (len(text) > 100),
+        "Document": document[:60] + "…" * (len(document) > 60),
+        "Pictures": ", ".join(pictures) or "none",
+        "Label": labels.overall or labels.image_label,
+        "Remarks": " ".join(row.warnings),
+        "Other columns": ", ".join(row.columns),
+    }
+
+
+def _report(imported: Imported, remarks: list[Remark]) -> None:
+    (st.warning if imported.rejected else st.success)(str(imported))
+    if imported.unfetched:
+        st.info(
+            f"Rows whose pictures are URLs, and were not downloaded: {imported.unfetched:,}. "
+            "To add them, tick the box and import again."
+        )
+    if imported.new or imported.present:
+        st.markdown("The items are ready under **Review**. Scoring goes on in the background.")
+    if remarks:
+        worst = sorted(remarks, key=lambda remark: remark.kind)[:_SHOWN_REMARKS]
+        st.dataframe(
+            [{"Row": n, "Outcome": kind, "Why": text} for n, kind, text in worst],
+            hide_index=True,
+            height="content" if len(worst) < 6 else 230,
+        )
+        st.download_button(
+            f"Download the report ({len(remarks):,} lines)",
+            lambda: _as_csv(remarks),
+            "import-report.csv",
+            on_click="ignore",
+        )
+
+
+def _as_csv(remarks: list[Remark]) -> bytes:
+    rows = [("row", "outcome", "why"), *((number, kind, defused(text)) for number, kind, text in remarks)]
+    csv.writer(report := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
+    return report.getvalue().encode("utf-8-sig")
