@@ -1,15 +1,23 @@
 """Sends each post or pair to the model in use for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import partial
+from typing import Any, TypeAlias
 
+from more_itertools import divide, map_reduce
+
+from desk.models import folder_named, in_use, load, role_for, role_of
 from desk.workspace import Workspace
 from engine.cases import Case
+from engine.errors import FactloupeError, PictureError
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
 
 Analysis: TypeAlias = PostAnalysis | PairAnalysis
+Judge: TypeAlias = Callable[[Sequence[Any]], Sequence[Analysis]]
+
+OUT_OF_MEMORY = 'The GPU is out of memory. Free some, or set CUDA_VISIBLE_DEVICES="" to use the CPU.'
 
 
 @dataclass(frozen=True)
@@ -24,5 +32,42 @@ class Unscored:
 def analyse(
     workspace: Workspace, cases: Sequence[Case], model: str | None = None
 ) -> list[Analysis | Unscored]:
-    """One result per case, in order. Torch is imported on the first call, not before."""
-    return [Unscored("No trained model is installed.", lasting=False) for _ in cases]
+    """One result per case, in order. A named `model` judges the cases that it is for.
+
+    Torch is imported on the first call, not before.
+    """
+    named = folder_named(workspace, model) if model else None
+    results: dict[int, Analysis | Unscored] = {}
+    for role, positions in map_reduce(range(len(cases)), lambda at: role_for(cases[at])).items():
+        try:
+            folder = named if named and role_of(named) == role else in_use(workspace, role)
+            judged = _isolating_faults(judge_with(workspace, load(folder)), [cases[at] for at in positions])
+        except FactloupeError as error:
+            judged = [Unscored(str(error), lasting=False)] * len(positions)
+        results |= zip(positions, judged, strict=True)
+    return [results[at] for at in range(len(cases))]
+
+
+def judge_with(workspace: Workspace, model: Any) -> Judge:
+    """Either engine's model as one kind of function."""
+    from engine.graph.graph import open_graph
+    from engine.khicl.model import RumorModel
+
+    if isinstance(model, RumorModel):
+        return partial(model.analyse, graph=open_graph(workspace.graphs))
+    return model.analyse
+
+
+def _isolating_faults(judge: Judge, cases: Sequence[Case]) -> list[Analysis | Unscored]:
+    """Halves a batch that fails, so that one damaged picture or a small GPU does not stop the rest."""
+    import torch
+
+    try:
+        return list(judge(cases))
+    except PictureError as error:
+        failure = Unscored(str(error), lasting=True)
+    except torch.OutOfMemoryError:
+        failure = Unscored(OUT_OF_MEMORY, lasting=False)
+    if len(cases) == 1:
+        return [failure]
+    return [result for half in divide(2, cases) for result in _isolating_faults(judge, list(half))]

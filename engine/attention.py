@@ -1,12 +1,12 @@
 """A transformer's own attention weights, for showing where it looks."""
 
-import copy
 from collections.abc import Mapping
-from itertools import chain
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from engine.twins import twin_of
 
 
 def attention_weights(model: Any, inputs: Mapping[str, Tensor]) -> Tensor:
@@ -15,7 +15,7 @@ def attention_weights(model: Any, inputs: Mapping[str, Tensor]) -> Tensor:
     The fused attention that scoring uses returns no weights. Switching it off on the shared model
     would reach other requests, so this runs a twin that shares only the parameters.
     """
-    twin = copy.deepcopy(model, {id(tensor): tensor for tensor in chain(model.parameters(), model.buffers())})
+    twin = twin_of(model)
     twin.set_attn_implementation("eager")
     with torch.no_grad():
         output = twin(

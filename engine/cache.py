@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import tempfile
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,6 +39,20 @@ def remembered(
             known[key] = result
             _keep(key, result)
     return [known[key] for key in keys]
+
+
+@contextmanager
+def kept_on_disk() -> Iterator[None]:
+    """For a process that passes over the same inputs many times, and more of them than memory keeps."""
+    if "FACTLOUPE_FEATURE_CACHE" in os.environ:
+        yield
+        return
+    with tempfile.TemporaryDirectory(prefix="factloupe-") as folder:
+        os.environ["FACTLOUPE_FEATURE_CACHE"] = folder
+        try:
+            yield
+        finally:
+            del os.environ["FACTLOUPE_FEATURE_CACHE"]
 
 
 def forget_recent() -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -66,3 +67,10 @@ def write_model(folder: Path, manifest: Manifest, weights: "Mapping[str, Tensor]
         (draft / WEIGHTS).write_bytes(save(tensors))
         (draft / CARD).write_text(card, encoding="utf-8")
         draft.rename(folder)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """A reader finds the old content or the new, never a part."""
+    draft = path.with_name(f".{uuid.uuid4().hex}")
+    draft.write_bytes(content)
+    draft.replace(path)

@@ -56,3 +56,8 @@ def encode_pixels(batch: Tensor, name: str) -> tuple[Tensor, Tensor]:
     mean, spread = batch.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
     output = hub.backbone(name)(((batch - mean) / spread).contiguous(memory_format=torch.channels_last))
     return output.last_hidden_state.flatten(2).transpose(1, 2), output.pooler_output.flatten(1)
+
+
+def pool_patches(patches: Tensor, name: str) -> Tensor:
+    """The pooled vectors that the backbone makes of these patches. Gradients flow through it."""
+    return hub.backbone(name, "SiglipVisionModel").head(patches) if "siglip" in name else patches.mean(1)

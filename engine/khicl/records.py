@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from engine.cases import PostLabel
 from engine.entities.records import Entity, Lettering
 from engine.graph.records import GraphPath
 from engine.records import Record
@@ -53,3 +54,8 @@ class PostAnalysis(Record):
     def contributions(self) -> tuple[Contribution, ...]:
         """Every term. They sum to the logit."""
         return (*self.blocks, *(pair.contribution for pair in self.pairs))
+
+    @property
+    def leaning(self) -> PostLabel:
+        """The likelier label, also when the suggestion is "unsure"."""
+        return "rumor" if self.rumor_probability >= 0.5 else "non-rumor"

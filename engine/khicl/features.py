@@ -1,0 +1,112 @@
+"""From posts to the tensors that the network takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from more_itertools import chunked
+from torch import Tensor
+from torch.nn.functional import adaptive_avg_pool2d
+from torch.nn.utils.rnn import pad_sequence
+
+from engine.cases import Post
+from engine.device import batch_size, device
+from engine.entities.linker import find_entities
+from engine.entities.records import Entity, Lettering
+from engine.graph.graph import Graph
+from engine.khicl.pairs import Selection, select_pairs
+from engine.khicl.settings import Settings
+from engine.khicl.text import read
+from engine.khicl.tokens import Tokens, encode_tokens, frozen_vectors, tokenise
+from engine.records import Progress, quietly
+from engine.vision import see
+
+GRID = 7
+
+
+@dataclass(frozen=True)
+class Features:
+    """All that the frozen parts make of one post."""
+
+    text: str
+    """As read: see `engine.khicl.text`."""
+    tokens: Tokens
+    vectors: Tensor  # (tokens, text width)
+    cells: Tensor | None  # (GRID * GRID, image width)
+    picture: Tensor | None  # (image width,)
+    entities: tuple[Entity, ...]
+    lettering: tuple[Lettering, ...]
+    selection: Selection
+
+
+class Batch(NamedTuple):
+    tokens: Tensor  # (batch, length, text width)
+    token_mask: Tensor  # (batch, length)
+    cells: Tensor  # (batch, GRID * GRID, image width)
+    picture: Tensor  # (batch, image width)
+    has_picture: Tensor  # (batch,)
+    pairs: Tensor  # (batch, pair sets, 2, k, pair width)
+    distances: Tensor  # (batch, pair sets, 2, k)
+    pair_mask: Tensor  # (batch, pair sets, 2, k)
+
+
+def extract(
+    posts: Sequence[Post], graph: Graph, settings: Settings, tuned: Any = None, progress: Progress = quietly
+) -> list[Features]:
+    """`tuned` is the model's own text backbone, if it has one."""
+    features: list[Features] = []
+    for chunk in chunked(posts, batch_size(64)):
+        progress("Reading posts", len(features) / len(posts))
+        tokens = [tokenise(post.text, settings.text_backbone) for post in chunk]
+        if tuned is None:
+            vectors = frozen_vectors(tokens, settings.text_backbone, settings.text_layers)
+        else:
+            with torch.no_grad():
+                vectors = [state.half().cpu() for state in encode_tokens(tuned, tokens)]
+        sights = iter(see([post.image for post in chunk if post.image], settings.image_backbone))
+        findings = iter(find_entities(graph, [post for post in chunk if post.entities is None]))
+        for post, its_tokens, its_vectors in zip(chunk, tokens, vectors, strict=True):
+            sight = next(sights) if post.image else None
+            found = next(findings) if post.entities is None else None
+            entities = found.entities if found else post.entities or ()
+            features.append(
+                Features(
+                    text=read(post.text).text,
+                    tokens=its_tokens,
+                    vectors=its_vectors,
+                    cells=to_cells(sight.patches[None].float())[0].half() if sight else None,
+                    picture=sight.pooled if sight else None,
+                    entities=entities,
+                    lettering=found.lettering if found else (),
+                    selection=select_pairs(graph, entities, settings),
+                )
+            )
+    return features
+
+
+def to_cells(patches: Tensor) -> Tensor:
+    """Any backbone's square of patches, averaged down to the paper's 7 x 7."""
+    side = round(patches.shape[1] ** 0.5)
+    square = patches.unflatten(1, (side, side)).permute(0, 3, 1, 2)
+    return adaptive_avg_pool2d(square, GRID).flatten(2).transpose(1, 2)
+
+
+def collate(posts: Sequence[Features], settings: Settings) -> Batch:
+    blank = torch.zeros(GRID * GRID, settings.image_width, dtype=torch.half)
+    # The extra row keeps a batch of posts with no text from having no length.
+    texts = [*(post.vectors for post in posts), posts[0].vectors.new_zeros(1, settings.text_width)]
+    tokens = pad_sequence(texts, batch_first=True)[:-1]
+    pairs, distances, pair_mask = zip(*(post.selection.tensors for post in posts), strict=True)
+    batch = Batch(
+        tokens=tokens,
+        token_mask=torch.arange(tokens.shape[1]) < torch.tensor([[len(post.vectors)] for post in posts]),
+        cells=torch.stack([blank if post.cells is None else post.cells for post in posts]),
+        picture=torch.stack([blank[0] if post.picture is None else post.picture for post in posts]),
+        has_picture=torch.tensor([post.picture is not None for post in posts]),
+        pairs=torch.stack(pairs),
+        distances=torch.stack(distances),
+        pair_mask=torch.stack(pair_mask),
+    )
+    moved = (tensor.to(device()) for tensor in batch)
+    return Batch(*(tensor.float() if tensor.is_floating_point() else tensor for tensor in moved))

@@ -1,0 +1,41 @@
+"""Labelled posts, ready to learn from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.cases import PostExample
+from engine.khicl.features import Features
+
+
+@dataclass(frozen=True)
+class Labelled:
+    examples: Sequence[PostExample]
+    features: Sequence[Features]
+
+    def __len__(self) -> int:
+        return len(self.examples)
+
+    def where(self, chosen: Sequence[bool] | NDArray[np.bool_]) -> "Labelled":
+        rows = np.flatnonzero(chosen)
+        return Labelled([self.examples[row] for row in rows], [self.features[row] for row in rows])
+
+    @property
+    def truth(self) -> NDArray[np.bool_]:
+        return np.array([example.label == "rumor" for example in self.examples])
+
+    @property
+    def texts(self) -> list[str]:
+        return [post.text for post in self.features]
+
+    def weights(self, balanced: bool) -> NDArray[np.float64]:
+        """Near-copies count for less, and with `balanced` both labels weigh the same. The mean is 1."""
+        sizes = Counter(example.group for example in self.examples)
+        weights = np.array([sizes[example.group] ** -0.5 for example in self.examples])
+        if balanced:
+            labels = self.truth.astype(int)
+            weights /= np.bincount(labels, weights)[labels]
+        return weights / weights.mean()

@@ -1,0 +1,160 @@
+"""A trained KhiCL model: it loads, saves and analyses posts."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from more_itertools import chunked
+from pydantic import ValidationError
+from scipy.special import expit
+from torch import Tensor, nn
+
+from engine.cases import Post
+from engine.device import batch_size, device
+from engine.errors import ModelError
+from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
+from engine.graph.graph import Graph
+from engine.khicl.doubt import unreadable_because
+from engine.khicl.features import Features, collate, extract
+from engine.khicl.network import Network, Trace
+from engine.khicl.pairs import PAIR_SETS
+from engine.khicl.records import AttendedPair, Contribution, PostAnalysis, Suggestion
+from engine.khicl.settings import Settings
+from engine.khicl.tokens import text_backbone
+from engine.khicl.wording import Wording
+from engine.records import Progress, quietly
+
+
+class RumorModel(nn.Module):
+    strangest: Tensor
+    """How far from the average training text one may lie and still be judged."""
+
+    def __init__(self, settings: Settings, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.settings = settings
+        self.version = "unsaved"
+        self.network = Network(settings, dropout)
+        self.wording = Wording(settings.language)
+        self.tuned: Any = None
+        if settings.fine_tuned:
+            self.tuned = copy.deepcopy(text_backbone(settings.text_backbone, settings.text_layers))
+        self.register_buffer("strangest", torch.tensor(torch.inf))
+        self.to(device()).eval()
+
+    @classmethod
+    def load(cls, folder: Path) -> "RumorModel":
+        try:
+            model = cls(Settings.model_validate(read_manifest(folder).settings))
+            model.load_state_dict(read_weights(folder))
+        except (ValidationError, RuntimeError) as error:
+            raise ModelError(f"The files in {folder} do not make a KhiCL model: {error}") from error
+        model.version = version_of(folder)
+        return model.requires_grad_(False)
+
+    def save(self, folder: Path, card: str) -> None:
+        manifest = Manifest(architecture="khicl", settings=self.settings.model_dump(mode="json"))
+        write_model(folder, manifest, self.state_dict(), card)
+        self.version = version_of(folder)
+
+    def extract(self, posts: Sequence[Post], graph: Graph, progress: Progress = quietly) -> list[Features]:
+        if self.settings.graph != graph.base:
+            raise ModelError(
+                f"The model {self.version} needs the graph {self.settings.graph}, and this version of "
+                f"Factloupe has {graph.base}. Train it again."
+            )
+        return extract(posts, graph, self.settings, self.tuned, progress)
+
+    def analyse(self, posts: Sequence[Post], graph: Graph) -> list[PostAnalysis]:
+        return self.judge(self.extract(posts, graph), graph)
+
+    def judge(self, posts: Sequence[Features], graph: Graph) -> list[PostAnalysis]:
+        analyses = []
+        for chunk in chunked(posts, batch_size(64)):
+            trace = self.trace(chunk)
+            numbers = torch.stack([trace.attention.signed, trace.pair_terms], -1).cpu()
+            terms = {name: term.tolist() for name, term in trace.terms.items()}
+            strange = (self.strangeness(trace.blocks["text"]) > self.strangest).tolist()
+            for row, post in enumerate(chunk):
+                blocks = {"bias": self.network.bias.item()} | {
+                    name: term[row] for name, term in terms.items()
+                }
+                if "wording" not in self.settings.off:
+                    blocks["wording"] = self.wording.by_character(post.text).sum()
+                analyses.append(
+                    self._analysis(post, graph, blocks, _attended(post, numbers[row]), strange[row])
+                )
+        return analyses
+
+    @torch.no_grad()
+    def trace(self, posts: Sequence[Features]) -> Trace:
+        return self.network(collate(posts, self.settings), self.settings.off)
+
+    def strangeness(self, texts: Tensor) -> Tensor:
+        return ((texts - self.network.text.centre) / self.network.text_spread).square().mean(-1)
+
+    def _analysis(
+        self, post: Features, graph: Graph, blocks: dict[str, float], pairs: list[AttendedPair], strange: bool
+    ) -> PostAnalysis:
+        logit = sum(blocks.values()) + sum(pair.contribution.value for pair in pairs)
+        probability = float(expit(logit))
+        doubt = self._doubt(post, probability, strange)
+        sure: Suggestion = "rumor" if probability >= 0.5 else "non-rumor"
+        return PostAnalysis(
+            model=self.version,
+            graph=graph.version,
+            rumor_probability=probability,
+            suggestion="unsure" if doubt else sure,
+            unsure_because=doubt,
+            logit=logit,
+            blocks=tuple(Contribution(name=name, value=value) for name, value in blocks.items()),
+            pairs=tuple(pairs),
+            entities=post.entities,
+            lettering=post.lettering,
+            notes=_notes(post),
+        )
+
+    def _doubt(self, post: Features, probability: float, strange: bool) -> str | None:
+        if not post.text:
+            return "There is no text, and a picture alone tells this model too little."
+        if cause := unreadable_because(post.text, self.settings.language):
+            return cause
+        if strange:
+            return "The text is unlike the posts that the model learned from."
+        if self.settings.non_rumor_below <= probability < self.settings.rumor_from:
+            return "Scores in this range are too often wrong to act on."
+        return None
+
+
+def _attended(post: Features, numbers: Tensor) -> list[AttendedPair]:
+    """One record per pair, also when it is both among the nearest and among the farthest."""
+    merged: dict[tuple[int, int], AttendedPair] = {}
+    for (pair_set, end, rank), pair in post.selection.pairs.items():
+        attention, term = numbers[pair_set, end, rank].tolist()
+        earlier = merged.get((pair.first, pair.second))
+        merged[pair.first, pair.second] = AttendedPair(
+            pair_set=PAIR_SETS[pair_set],
+            first=pair.first,
+            second=pair.second,
+            path=pair.path.model_copy(update={"distance": pair.distance}),
+            positive=(earlier.positive if earlier else None) if end else attention,
+            negative=attention if end else None,
+            contribution=Contribution(
+                name=f"{post.entities[pair.first].label} – {post.entities[pair.second].label}",
+                value=term + (earlier.contribution.value if earlier else 0.0),
+            ),
+        )
+    return list(merged.values())
+
+
+def _notes(post: Features) -> tuple[str, ...]:
+    unknown = dict.fromkeys(entity.label for entity in post.entities if entity.node is None)
+    notes = {
+        "No picture.": post.picture is None,
+        "No text.": not post.text,
+        f"Only the first {len(post.tokens.offsets)} tokens were read.": post.tokens.cut_short,
+        "No entities were found in the text.": post.text and all(e.source != "text" for e in post.entities),
+        f"Not in the graph: {', '.join(unknown)}.": unknown,
+    }
+    return tuple(note for note, applies in notes.items() if applies)

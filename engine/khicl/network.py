@@ -1,0 +1,95 @@
+"""KhiCL's trainable part, from the backbones' features to the terms of the logit (section 3)."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import dropout, layer_norm
+
+from engine.khicl.classifier import Term
+from engine.khicl.dictionary import JointDictionary
+from engine.khicl.encoders import ImageEncoder, TextEncoder
+from engine.khicl.features import Batch
+from engine.khicl.fusion import Pool, aggregate, compare, masked_mean
+from engine.khicl.pairs import PAIR_SETS
+from engine.khicl.settings import PAIR_WIDTH, Block, Settings
+from engine.khicl.signed_attention import Attention, SignedAttention
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A forward pass with its steps laid open. Every tensor has the batch first."""
+
+    text: Tensor  # Eq. 1
+    image: Tensor  # Eq. 2
+    pooled: tuple[Tensor, Tensor, Tensor, Tensor]  # Eq. 4: text, text aligned, image, image aligned
+    attention: Attention  # Eq. 14 and 15
+    blocks: dict[Block, Tensor]
+    terms: dict[Block, Tensor]
+    pair_terms: Tensor  # (batch, pair sets, 2, k)
+    logit: Tensor
+
+
+class Network(nn.Module):
+    text_spread: Tensor
+    picture_spread: Tensor
+
+    def __init__(self, settings: Settings, dropout: float = 0.0) -> None:
+        super().__init__()
+        width = settings.width
+        self.dropout = dropout
+        self.text_encoder = TextEncoder(settings.text_width, width)
+        self.image_encoder = ImageEncoder(settings.image_width, width)
+        self.dictionary = (
+            JointDictionary(settings.atoms, width) if settings.align else nn.Linear(width, width)
+        )
+        self.pool = Pool(width)
+        self.signed_attention = SignedAttention(2 * width, PAIR_WIDTH)
+        self.inconsistency, self.consistency = Term(3 * width), Term(3 * width)
+        self.pairs = Term(len(PAIR_SETS), 2, 1, PAIR_WIDTH)
+        self.text, self.picture = Term(settings.text_width), Term(settings.image_width)
+        self.bias = nn.Parameter(torch.zeros(()))
+        self.register_buffer("text_spread", torch.ones(settings.text_width))
+        self.register_buffer("picture_spread", torch.ones(settings.image_width))
+
+    def forward(self, batch: Batch, off: Collection[Block] = ()) -> Trace:
+        standard = (batch.tokens - self.text.centre) / self.text_spread
+        # The large epsilon keeps this smooth near an average token, where attributions start.
+        tokens = layer_norm(standard, standard.shape[-1:], eps=8.0)
+        text = self.text_encoder(self._drop_channels(tokens), batch.token_mask)
+        image = self.image_encoder(self._drop_channels(batch.cells), batch.has_picture)
+        cell_mask = batch.has_picture[:, None].expand(image.shape[:2])
+        pooled = (
+            self.pool(text, batch.token_mask),
+            self.pool(self.dictionary(text), batch.token_mask),
+            self.pool(image, cell_mask),
+            self.pool(self.dictionary(image), cell_mask),
+        )
+        shared = pooled[1], pooled[3]
+        attention = self.signed_attention(
+            torch.cat(shared, -1), batch.pairs, batch.distances, batch.pair_mask
+        )
+
+        blocks: dict[Block, Tensor] = {
+            "inconsistency": compare(*pooled),
+            "consistency": aggregate(*shared),
+            "text": masked_mean(batch.tokens, batch.token_mask),
+            "picture": batch.picture,
+        }
+        every_term: dict[Block, Tensor] = {
+            "inconsistency": self.inconsistency(blocks["inconsistency"]),
+            "consistency": self.consistency(blocks["consistency"]),
+            "text": self.text(blocks["text"]) * batch.token_mask.any(1),
+            "picture": self.picture(blocks["picture"]) * batch.has_picture,
+        }
+        terms = {name: term for name, term in every_term.items() if name not in off}
+        ends = self.bias.new_tensor([["nearest" not in off], ["farthest" not in off]])
+        pair_terms = attention.shares * self.pairs(batch.pairs) * ends
+        logit = self.bias + sum(terms.values()) + pair_terms.sum((1, 2, 3))
+        return Trace(text, image, pooled, attention, blocks, terms, pair_terms, logit)
+
+    def _drop_channels(self, sequence: Tensor) -> Tensor:
+        if not (self.training and self.dropout):
+            return sequence
+        return sequence * dropout(torch.ones_like(sequence[:, :1]), self.dropout)

@@ -1,0 +1,111 @@
+"""What a KhiCL model is made of and how it is trained. The paper and its ablations are values of these."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import Field
+
+from engine.records import Record
+
+PAIR_WIDTH = 100
+"""Two 50-dimensional entity embeddings, side by side."""
+
+Language: TypeAlias = Literal["en", "zh"]
+Block: TypeAlias = Literal[
+    "inconsistency", "consistency", "nearest", "farthest", "text", "picture", "wording"
+]
+
+DIRECT_BLOCKS: tuple[Block, ...] = ("text", "picture", "wording")
+"""Not in the paper: linear terms that lead from the backbones and the spelling straight to the logit."""
+
+
+class Settings(Record):
+    language: Language = "en"
+    text_backbone: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    text_layers: int = 8
+    text_width: int = 768
+    image_backbone: str = "google/siglip-base-patch16-224"
+    image_width: int = 768
+    fine_tuned: bool = False
+    """Whether the text backbone is trained too, and so saved with the model."""
+    width: int = 64
+    atoms: int = 100
+    top_k: int = Field(3, ge=1)
+    alpha: float = 0.9
+    align: bool = True
+    path_aware: bool = True
+    off: tuple[Block, ...] = ()
+    graph: str = ""
+    """The built-in graph whose embeddings the model was trained with."""
+    rumor_from: float = 0.75
+    non_rumor_below: float = 0.3
+    """Between these two probabilities the suggestion is "unsure"."""
+
+
+class Recipe(Record):
+    settings: Settings = Settings()
+    epochs: int = 3
+    batch: int = 32
+    learning_rate: float = 2e-3
+    backbone_learning_rate: float = 1e-6
+    weight_decay: float = 0.1
+    dropout: float = 0.3
+    modality_dropout: float = 0.15
+    averaging: float = 0.98
+    """The decay of a running average of the weights, which is what is kept. Zero keeps the last step's."""
+    balanced: bool = True
+    """Whether both labels weigh the same: the share of rumors differs too much between events to learn."""
+    per_group: int | None = 3
+    """At most this many near-copies are used."""
+    network_share: float = 0.3
+    """The paper's blocks' part of the logit. The direct text and picture terms have the rest."""
+    text_c: float = 0.0015
+    picture_c: float = 0.0004
+    wording_c: float = 10.0
+    """Inverse strengths of the L2 penalty on each direct term, as in scikit-learn."""
+    seed: int = 0
+
+    def changed(self, **settings: object) -> "Recipe":
+        return self.model_copy(
+            update={"settings": Settings.model_validate(self.settings.model_dump() | settings)}
+        )
+
+
+SHIPPED: dict[Language, Recipe] = {
+    "en": Recipe(),
+    "zh": Recipe(epochs=6, text_c=0.01, picture_c=0.002).changed(
+        language="zh", text_backbone="google-bert/bert-base-chinese"
+    ),
+}
+
+PAPER = Recipe(
+    settings=Settings(
+        text_backbone="google-bert/bert-base-uncased",
+        text_layers=12,
+        image_backbone="microsoft/resnet-50",
+        image_width=2048,
+        off=DIRECT_BLOCKS,
+    ),
+    epochs=6,
+    batch=16,
+    learning_rate=5e-4,
+    weight_decay=0,
+    dropout=0,
+    modality_dropout=0,
+    averaging=0,
+    balanced=False,
+    per_group=None,
+    network_share=1,
+)
+"""Section 4.1 with BERT frozen. `PAPER.changed(fine_tuned=True)` is the recipe as published."""
+
+ABLATIONS: dict[str, Recipe] = {
+    "w/o BSC": PAPER.changed(off=(*DIRECT_BLOCKS, "inconsistency", "consistency")),
+    "w/o KEC": PAPER.changed(off=(*DIRECT_BLOCKS, "nearest", "farthest")),
+    "w/o Align": PAPER.changed(align=False),
+    "w/o Se-I": PAPER.changed(off=(*DIRECT_BLOCKS, "inconsistency")),
+    "w/o Se-C": PAPER.changed(off=(*DIRECT_BLOCKS, "consistency")),
+    "w/o Path": PAPER.changed(path_aware=False),
+    "w/o E-I": PAPER.changed(off=(*DIRECT_BLOCKS, "farthest")),
+    "w/o E-C": PAPER.changed(off=(*DIRECT_BLOCKS, "nearest")),
+}
+"""Tables 2 to 4."""

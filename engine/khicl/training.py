@@ -1,0 +1,170 @@
+"""Trains a KhiCL model from the backbones, or adapts one to a desk's labels."""
+
+import copy
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from engine.cases import PostExample
+from engine.errors import FactloupeError
+from engine.graph.graph import Graph
+from engine.khicl.descent import descend, logits_of
+from engine.khicl.direct import (
+    add_direct,
+    calibrate_wording,
+    direct_inputs,
+    fit_wording,
+    penalties,
+    standardise,
+)
+from engine.khicl.features import extract
+from engine.khicl.labelled import Labelled
+from engine.khicl.model import RumorModel
+from engine.khicl.settings import Recipe
+from engine.logistic import fit_logistic
+from engine.records import Progress, quietly
+
+FEWEST_PER_LABEL = 10
+ADAPTING_C = {"text": 0.004, "picture": 0.001, "bias": 0.0}
+"""The bias stays, since one event's share of rumors says nothing of the others'."""
+
+
+def train(
+    examples: Sequence[PostExample], graph: Graph, recipe: Recipe, progress: Progress = quietly
+) -> RumorModel:
+    kept = list(compress(examples, few_per_group(examples, recipe)))
+    _require_both_labels(kept, FEWEST_PER_LABEL)
+    return fit(prepare(kept, graph, recipe, progress), graph, recipe, progress)
+
+
+def prepare(
+    examples: Sequence[PostExample], graph: Graph, recipe: Recipe, progress: Progress = quietly
+) -> Labelled:
+    """The slow part of training. No label takes part in it, so several fits can share it."""
+    return Labelled(examples, extract([e.case for e in examples], graph, recipe.settings, progress=progress))
+
+
+def fit(everything: Labelled, graph: Graph, recipe: Recipe, progress: Progress = quietly) -> RumorModel:
+    """Rows marked `dev` choose the epoch and calibrate. With none, a tenth of the groups do."""
+    everything = everything.where(few_per_group(everything.examples, recipe))
+    examples = everything.examples
+    _require_both_labels(examples, FEWEST_PER_LABEL)
+    torch.manual_seed(recipe.seed)
+    model = RumorModel(recipe.changed(graph=graph.base).settings, recipe.dropout)
+    marked = np.array([example.split == "dev" for example in examples])
+    held_out = (
+        marked if marked.any() else np.array([zlib.crc32(e.group.encode()) % 10 == 0 for e in examples])
+    )
+    if held_out.all():
+        raise FactloupeError("Every labelled row is held out for choosing the model. Mark some as `train`.")
+
+    standardise(model, everything.where(~held_out).features)
+    descend(model, everything.where(~held_out), everything.where(held_out), recipe, progress)
+    if model.tuned is not None:
+        everything = Labelled(examples, model.extract([e.case for e in examples], graph, progress))
+    if recipe.network_share < 1:
+        _add_direct_terms(model, everything, held_out, ~marked, recipe)
+    return model
+
+
+def _add_direct_terms(
+    model: RumorModel,
+    everything: Labelled,
+    held_out: NDArray[np.bool_],
+    trainable: NDArray[np.bool_],
+    recipe: Recipe,
+) -> None:
+    network, share = model.network, recipe.network_share
+    for weight in (
+        network.inconsistency.weight,
+        network.consistency.weight,
+        network.pairs.weight,
+        network.bias,
+    ):
+        weight *= share
+    inputs = direct_inputs(model, everything.features)
+
+    def fit_on(rows: NDArray[np.bool_]) -> NDArray[np.float64]:
+        part = everything.where(rows)
+        c = penalties(model, recipe.text_c, recipe.picture_c, bias=10)
+        coefficients = fit_logistic(inputs[rows], part.truth, part.weights(recipe.balanced), c)
+        fit_wording(model, part, inputs[rows] @ coefficients, recipe.wording_c)
+        return coefficients * (1 - share)
+
+    factor, offset = 1.0, 0.0
+    if held_out.any():
+        dev = everything.where(held_out)
+        logits = logits_of(model, dev.features) + inputs[held_out] @ fit_on(~held_out)
+        factor, offset = calibrate_wording(model, dev, logits)
+    add_direct(model, fit_on(trainable))
+    model.wording.weights *= factor
+    model.wording.offset += offset
+
+
+def adapt(
+    start: RumorModel, examples: Sequence[PostExample], graph: Graph, progress: Progress = quietly
+) -> RumorModel:
+    """A copy of `start` whose direct terms have moved toward the labels, as little as explains them."""
+    _require_both_labels(examples, 1)
+    labelled, logits = _judged(start, examples, graph, progress)
+    model = copy.deepcopy(start)
+    model.version = "unsaved"
+    still_off = tuple(block for block in start.settings.off if block not in ("text", "picture"))
+    model.settings = start.settings.model_copy(update={"off": still_off})
+    add_direct(model, _shift(labelled, direct_inputs(model, labelled.features), logits, model))
+    return model
+
+
+def held_out_probabilities(
+    start: RumorModel, examples: Sequence[PostExample], graph: Graph, progress: Progress = quietly
+) -> NDArray[np.float64]:
+    """For each example, the probability of rumor after adapting to the other nine tenths of the groups."""
+    labelled, logits = _judged(start, examples, graph, progress)
+    inputs = direct_inputs(start, labelled.features)
+    folds = np.unique([example.group for example in examples], return_inverse=True)[1] % 10
+    adapted = logits.copy()
+    for fold in set(folds):
+        if (rest := folds != fold).any():
+            adapted[~rest] += inputs[~rest] @ _shift(labelled.where(rest), inputs[rest], logits[rest], start)
+    return expit(adapted)
+
+
+def _judged(
+    model: RumorModel, examples: Sequence[PostExample], graph: Graph, progress: Progress
+) -> tuple[Labelled, NDArray[np.float64]]:
+    features = model.extract([example.case for example in examples], graph, progress)
+    return Labelled(examples, features), np.array(
+        [analysis.logit for analysis in model.judge(features, graph)]
+    )
+
+
+def _shift(
+    labelled: Labelled, inputs: NDArray[np.float32], logits: NDArray[np.float64], model: RumorModel
+) -> NDArray[np.float64]:
+    weights = labelled.weights(balanced=False)
+    return fit_logistic(inputs, labelled.truth, weights, penalties(model, **ADAPTING_C), logits)
+
+
+def few_per_group(examples: Sequence[PostExample], recipe: Recipe) -> list[bool]:
+    """Which examples to use: of a picture posted a thousand times, only the first few."""
+    counts: Counter[str] = Counter()
+    kept = []
+    for example in examples:
+        counts[example.group] += 1
+        kept.append(recipe.per_group is None or counts[example.group] <= recipe.per_group)
+    return kept
+
+
+def _require_both_labels(examples: Sequence[PostExample], fewest: int) -> None:
+    counts = Counter(example.label for example in examples)
+    if min(counts["rumor"], counts["non-rumor"]) < fewest:
+        raise FactloupeError(
+            f"Training needs at least {fewest} of each label. There are {counts['rumor']} rumors "
+            f"and {counts['non-rumor']} non-rumors."
+        )

@@ -1,0 +1,86 @@
+"""A term for the exact wording of stories that the model was trained on.
+
+Spelling tells a retold rumor at once, and misleads on any new event. So the term fades out as a post's
+character n-grams become less familiar.
+"""
+
+import re
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy import sparse
+from torch import Tensor, nn
+
+from engine.khicl.settings import Language
+
+BUCKETS = 2**18
+_SIZES: dict[Language, tuple[int, ...]] = {"en": (3, 4, 5), "zh": (1, 2, 3)}
+
+
+class Wording(nn.Module):
+    rarity: Tensor
+    weights: Tensor
+    offset: Tensor
+    fade: Tensor
+
+    def __init__(self, language: Language) -> None:
+        super().__init__()
+        self.sizes = _SIZES[language]
+        self.register_buffer("rarity", torch.zeros(BUCKETS, dtype=torch.half))  # Zero: never seen.
+        self.register_buffer("weights", torch.zeros(BUCKETS, dtype=torch.half))
+        self.register_buffer("offset", torch.zeros(()))
+        self.register_buffer("fade", torch.tensor([-1.0, 0.0]))  # Known shares with no and full weight.
+
+    def grams(self, text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The distinct n-grams within words, hashed, and the position where each first occurs."""
+        found: dict[int, int] = {}
+        for word in re.finditer(r"\S+", text):
+            padded = f" {word[0].lower()} "
+            for size in self.sizes:
+                for at in range(len(padded) - size + 1):
+                    bucket = zlib.crc32(padded[at : at + size].encode(errors="replace")) % BUCKETS
+                    found.setdefault(bucket, min(word.start() + at, word.end() - 1))
+        return np.fromiter(found, np.int64), np.fromiter(found.values(), np.int64)
+
+    def learn_vocabulary(self, texts: Sequence[str], events: Sequence[str]) -> None:
+        """Counts n-grams, and sets the fade so that nine in ten posts of a new event get no weight."""
+        grams = [self.grams(text)[0] for text in texts]
+        counts = np.bincount(np.concatenate(grams), minlength=BUCKETS)
+        self.rarity.copy_(torch.from_numpy((counts > 0) * (np.log((1 + len(texts)) / (1 + counts)) + 1)))
+        if len(set(events)) > 1:
+            known: list[float] = []
+            for event in set(events):
+                own = [post for post, its in zip(grams, events, strict=True) if its == event]
+                elsewhere = counts > np.bincount(np.concatenate(own), minlength=BUCKETS)
+                known += [elsewhere[post].mean() for post in own if len(post)]
+            low = min(float(np.quantile(known, 0.9)), 0.97)
+            self.fade.copy_(torch.tensor([low, (1 + low) / 2]))
+
+    def vectors(self, texts: Sequence[str]) -> sparse.csr_array:
+        """TF-IDF, a row for each text."""
+        grams = [self.grams(text)[0] for text in texts]
+        values = np.concatenate([self._values(post) for post in grams])
+        rows = np.cumsum([0, *map(len, grams)])
+        return sparse.csr_array((values, np.concatenate(grams), rows), shape=(len(texts), BUCKETS))
+
+    def familiarity(self, text: str) -> float:
+        return self._familiarity(self.grams(text)[0])
+
+    def by_character(self, text: str) -> NDArray[np.float64]:
+        """The term, spread over the characters that it comes from."""
+        grams, positions = self.grams(text)
+        parts = self._values(grams) * self.weights[grams].cpu().numpy() + float(self.offset) / max(
+            len(grams), 1
+        )
+        return np.bincount(positions, self._familiarity(grams) * parts, len(text)).astype(float)
+
+    def _values(self, grams: NDArray[np.int64]) -> NDArray[np.float32]:
+        rarity = self.rarity[grams].float().cpu().numpy()
+        return rarity / max(np.linalg.norm(rarity), 1)
+
+    def _familiarity(self, grams: NDArray[np.int64]) -> float:
+        known = int(self.rarity[grams].count_nonzero()) / max(len(grams), 1)
+        return float(np.interp(known, self.fade.tolist(), [0, 1]))
