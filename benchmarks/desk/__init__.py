@@ -1,0 +1,1 @@
+"""The desk's speed, and its safety in a crash. These invent their own rows."""

@@ -1,0 +1,99 @@
+"""What the queue, search, History and Desk pages ask of the database, at 10,000 items and at 1,000,000.
+
+python -m benchmarks.desk.scale [ITEMS]
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.desk.rows import rows
+from desk import progress, queue, store
+from desk.agreement import agreement
+from desk.intake.rows import Row
+from desk.items import add_rows
+from desk.queue import Filters, list_items
+from desk.records import History, Verdict
+from desk.verdicts import recent_verdicts, save_verdict
+from desk.workspace import Workspace
+
+SMALL = 10_000
+BATCHES = 10
+
+
+def fill(workspace: Workspace, count: int) -> None:
+    """The oldest 2,000 items have two verdicts each, and every item has a made-up risk and doubt."""
+
+    def judged(row: Row) -> Row:
+        labels = {
+            "Ada": "rumor" if row.number % 3 else "non-rumor",
+            "Ben": "rumor" if row.number % 6 else "non-rumor",
+        }
+        verdicts = tuple(Verdict(reviewer=name, label=label) for name, label in labels.items())
+        return replace(row, history=History(verdicts=verdicts))
+
+    for start in range(0, count, size := count // BATCHES):
+        add_rows(
+            workspace,
+            (judged(row) if row.number < 2000 else row for row in rows(start, start + size)),
+            f"batch {start // size}",
+        )
+    with store.writing(workspace) as connection:
+        connection.exec_driver_sql(
+            "UPDATE items SET risk = key % 997 * 616 % 997 / 997.0, doubt = key % 991 * 410 % 991 / 991.0"
+        )
+
+
+def steps(workspace: Workspace) -> dict[str, Callable[[], object]]:
+    def listing(**filters: object) -> Callable[[], object]:
+        return lambda: list_items(workspace, Filters(**filters), 25)
+
+    def review() -> None:
+        item = queue.next_item(workspace, "Cy", Filters())
+        save_verdict(workspace, item.id, Verdict(reviewer="Cy", label="rumor"))
+
+    return {
+        "Take the next item and save a verdict": review,
+        "Queue by risk": listing(),
+        "Queue by doubt, one batch": listing(order="doubt", batch="batch 7"),
+        "Queue by age, risk over 0.9": listing(order="age", risk=(0.9, 1)),
+        "Done items of one reviewer": listing(statuses=["done"], judged_by="Ada"),
+        "Search, the commonest word": listing(search="word1"),
+        "Search, a word in 1 post of 250": listing(search="word400"),
+        "Search, a word in 1 post of 25,000": listing(search="word40000"),
+        "Search, two words": listing(search="word3 word50"),
+        "Search, no match": listing(search="nothing"),
+        "History": lambda: recent_verdicts(workspace, 100),
+        "Desk: progress": lambda: (progress.batches(workspace), progress.verdict_counts(workspace)),
+        "Desk: agreement": lambda: agreement(workspace),
+    }
+
+
+def milliseconds(step: Callable[[], object]) -> float:
+    """The median of processor time, which other work on the machine disturbs least."""
+    times = []
+    for _ in range(15):
+        start = time.process_time()
+        step()
+        times.append(time.process_time() - start)
+    return 1000 * statistics.median(times)
+
+
+def main(large: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        workspaces = {count: Workspace(Path(folder, str(count))) for count in (SMALL, large)}
+        for count, workspace in workspaces.items():
+            fill(workspace, count)
+        few, many = (steps(workspace) for workspace in workspaces.values())
+        print(f"| Milliseconds | {SMALL:,} items | {large:,} items | Ratio |\n|---|---|---|---|")
+        for name in few:
+            before, after = milliseconds(few[name]), milliseconds(many[name])
+            print(f"| {name} | {before:.1f} | {after:.1f} | {after / before:.1f} |")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

@@ -1,0 +1,48 @@
+"""Stores fingerprints, and finds the items that share most buckets with one."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from db.tables import buckets, fingerprints, items
+
+MAX_HITS = 20_000
+"""Bounds the look-up of a post that has been copied a great many times."""
+
+_hits = select(buckets.c.item).where(buckets.c.bucket.in_(bindparam("probes"))).limit(MAX_HITS).subquery()
+_votes = select(_hits.c.item, func.count().label("votes")).group_by(_hits.c.item).subquery()
+_CANDIDATES = (
+    select(_votes.c.item, items.c.status != "open")
+    .join(items, items.c.key == _votes.c.item)
+    .order_by(_votes.c.votes.desc(), _votes.c.item)
+)
+
+
+def add(
+    connection: Connection, prints: Mapping[int, Mapping[str, bytes]], places: Mapping[int, Collection[int]]
+) -> None:
+    """Both by the item's key. Items that were erased meanwhile are left out."""
+    keys = connection.scalars(select(items.c.key).where(items.c.key.in_(list(prints)))).all()
+    if rows := [
+        {"item": key, "part": part, "content": each} for key in keys for part, each in prints[key].items()
+    ]:
+        connection.execute(fingerprints.insert(), rows)
+        connection.execute(
+            buckets.insert(), [{"item": key, "bucket": each} for key in keys for each in places[key]]
+        )
+
+
+def candidates(connection: Connection, probes: Collection[int], limit: int) -> list[int]:
+    """The likeliest `limit` with a verdict and as many without, so that neither crowds out the other."""
+    found: dict[bool, list[int]] = {True: [], False: []}
+    for key, judged in connection.execute(_CANDIDATES, {"probes": list(probes)}):
+        found[judged].append(key)
+    return found[True][:limit] + found[False][:limit]
+
+
+def prints_of(connection: Connection, keys: Collection[int]) -> dict[int, dict[str, bytes]]:
+    found: dict[int, dict[str, bytes]] = defaultdict(dict)
+    for row in connection.execute(select(fingerprints).where(fingerprints.c.item.in_(list(keys)))):
+        found[row.item][row.part] = row.content
+    return found
