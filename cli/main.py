@@ -6,6 +6,7 @@ import typer
 
 from cli import admin
 from cli.export import export
+from cli.graph import graph
 from cli.intake import import_file
 from cli.serve import serve
 from engine.errors import FactloupeError
@@ -23,6 +24,7 @@ app.command()(export)
 app.command()(admin.backup)
 app.command()(admin.restore)
 app.command()(admin.erase)
+app.add_typer(graph, name="graph")
 app.add_typer(admin.tokens, name="tokens")
 app.add_typer(admin.database, name="database")
 
