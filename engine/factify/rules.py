@@ -1,11 +1,7 @@
 """From two sub-labels to FACTIFY's five labels, and back (section 3.4 of the UofA-Truth paper)."""
 
-from typing import Literal, TypeAlias
-
 from engine.cases import SubLabel
-from engine.factify.records import FactifyLabel
-
-Rule: TypeAlias = Literal["default", "4A", "4B"]
+from engine.factify.records import FactifyLabel, Rule
 
 SUB_LABELS: dict[FactifyLabel, tuple[SubLabel, SubLabel]] = {
     "Support_Multimodal": ("entailed", "entailed"),

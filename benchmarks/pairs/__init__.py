@@ -1,0 +1,1 @@
+"""The claim-document benchmarks, and the recipe of the shipped FACTIFY model."""

@@ -1,0 +1,58 @@
+"""Cases that the public sets lack: changed details, fact-checks that quote their claim, false captions."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from engine.cases import Pair, PairExample, SubLabel
+
+_DETAIL = re.compile(r"\{(.*?)\|(.*?)\}")
+_CHANGES = ("changed number", "changed name", "changed date")
+
+
+def written_cases(split: str) -> list[tuple[str, PairExample]]:
+    """Each with its kind. `train` and `test` share no fact, caption or article wording."""
+    lists = tomllib.loads(Path(__file__).with_name("written.toml").read_text(encoding="utf-8"))
+    kept = {
+        name: [entry for place, entry in enumerate(entries) if (place % 4 == 3) == (split == "test")]
+        for name, entries in lists.items()
+    }
+    return [
+        (kind, PairExample(Pair(claim, document), label, None, group, split))
+        for kind, claim, document, label, group in (*_facts(kept), *_captions(kept["captions"]))
+    ]
+
+
+def _facts(lists: dict[str, Any]) -> Iterator[tuple[str, str, str, SubLabel, str]]:
+    facts = lists["facts"]
+    for place, (template, report, denial) in enumerate(facts):
+        claim = _DETAIL.sub(r"\1", template)
+        yield "reworded", claim, report, "entailed", claim
+        yield "negation", denial, report, "refuted", claim
+        yield "negation", claim, denial, "refuted", claim
+        yield "other subject", claim, facts[place - 1][1], "not_entailed", claim
+        for kind, detail in zip(_CHANGES, _DETAIL.finditer(template), strict=True):
+            changed = _DETAIL.sub(r"\1", template.replace(detail[0], detail[2]))
+            yield kind, changed, report, "refuted", claim
+
+        def article(name: str, turn: int, quoted: str) -> str:
+            return lists[name][turn % len(lists[name])].format(quoted)
+
+        for turn in range(3 * place, 3 * place + 3):
+            yield "quoted, then debunked", claim, article("debunks", turn, claim), "refuted", claim
+        for turn in range(2 * place, 2 * place + 2):
+            yield "quoted, then confirmed", claim, article("confirmations", turn, claim), "entailed", claim
+        yield "quoted, left open", claim, article("open_questions", place, claim), "not_entailed", claim
+        yield "something else debunked", claim, article("asides", place, report), "entailed", claim
+        other = article("debunks", place, _DETAIL.sub(r"\1", facts[place - 2][0]))
+        yield "another claim debunked", claim, other, "not_entailed", claim
+
+
+def _captions(captions: list[list[str]]) -> Iterator[tuple[str, str, str, SubLabel, str]]:
+    for true, reworded, false in captions:
+        yield "true caption", reworded, true, "entailed", true
+        yield "true caption", true, true, "entailed", true
+        yield "false caption", false, true, "refuted", true
+        yield "false caption", true, false, "refuted", true

@@ -1,0 +1,49 @@
+"""The contract of a model's text half and its picture half."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, Self, TypeVar
+
+from torch import Tensor
+
+from engine.cases import SubLabel
+from engine.factify.records import Judgement, PictureMatch
+from engine.records import Progress, Span
+
+Side = TypeVar("Side")
+"""A text or a picture."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one half makes of one pair. Without a judgement, the notes say why."""
+
+    judgement: Judgement | None = None
+    evidence: tuple[Span, ...] = ()
+    pictures: PictureMatch | None = None
+    notes: tuple[str, ...] = ()
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Lesson(Generic[Side]):
+    sides: tuple[Side, Side]
+    """The claim's, then the document's."""
+    label: SubLabel
+    dev: bool = False
+
+
+class Half(Protocol[Side]):
+    def judge(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
+        """A half that was never trained gives no judgement."""
+
+    def taught(self, lessons: Sequence[Lesson[Side]], progress: Progress) -> Self:
+        """A copy that has also learnt from these, of which there is at least one."""
+
+    def tensors(self) -> dict[str, Tensor]: ...
+
+
+UNTRAINED_TEXT = Outcome(notes=("This model was trained without text labels, so it cannot judge the text.",))
+UNTRAINED_PICTURES = Outcome(
+    notes=("This model had no pictures like these to learn from, so it cannot judge them.",)
+)

@@ -1,0 +1,89 @@
+"""Three-way logistic regression that starts from other weights, and is held near them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from engine.cases import SubLabel
+from engine.factify.records import LABELS, Judgement
+
+
+@dataclass(frozen=True)
+class Head:
+    centre: Tensor  # (features,)
+    scale: Tensor  # (features,): the smaller, the freer that feature's weight is to move
+    weight: Tensor  # (3, features)
+    bias: Tensor  # (3,)
+
+    @classmethod
+    def blank(cls, features: Tensor, freedom: Tensor | float = 1.0) -> "Head":
+        """With no opinion yet, standardised on these rows."""
+        scale = features.std(0, correction=0).clamp(min=0.05) / freedom
+        return cls(features.mean(0), scale, torch.zeros(len(LABELS), len(scale)), torch.zeros(len(LABELS)))
+
+    def __call__(self, features: Tensor) -> Tensor:
+        centre, scale, weight, bias = (part.to(features.device) for part in self.tensors().values())
+        return (features - centre) / scale @ weight.T + bias
+
+    def fitted(
+        self, features: Tensor, labels: Sequence[SubLabel], pull: float, balance: float = 0.0
+    ) -> "Head":
+        """Minimises the summed loss plus `pull` times the squared distance from the present weights.
+
+        With `balance` 1 each class weighs the same, and with 0 each row does.
+        """
+        targets = targets_of(labels)
+        shares = torch.bincount(targets)[targets].float() ** -balance
+        shares /= shares.mean()
+        standard, before = (features - self.centre) / self.scale, self(features)
+        steps = [torch.zeros_like(part, requires_grad=True) for part in (self.weight, self.bias)]
+        optimiser = torch.optim.LBFGS(steps, max_iter=300, history_size=20, line_search_fn="strong_wolfe")
+
+        def loss() -> Tensor:
+            optimiser.zero_grad()
+            errors = cross_entropy(before + standard @ steps[0].T + steps[1], targets, reduction="none")
+            total = (errors @ shares + pull * sum(step.square().sum() for step in steps)) / len(targets)
+            total.backward()
+            return total
+
+        optimiser.step(loss)
+        return Head(self.centre, self.scale, self.weight + steps[0].detach(), self.bias + steps[1].detach())
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def pack_heads(heads: Mapping[str, Head]) -> dict[str, Tensor]:
+    return {
+        f"{name}.{part}": tensor for name, head in heads.items() for part, tensor in head.tensors().items()
+    }
+
+
+def unpack_heads(weights: Mapping[str, Tensor], widths: Mapping[str, int]) -> dict[str, Head]:
+    """Those of the named heads that are present. Raises KeyError or ValueError if one is malformed."""
+    heads = {}
+    for name, width in widths.items():
+        if f"{name}.weight" in weights:
+            parts = [weights[f"{name}.{field.name}"].float() for field in fields(Head)]
+            if [part.shape for part in parts] != [(width,), (width,), (len(LABELS), width), (len(LABELS),)]:
+                raise ValueError(f"the head {name} does not take {width} features")
+            heads[name] = Head(*parts)
+    return heads
+
+
+def targets_of(labels: Sequence[SubLabel]) -> Tensor:
+    return torch.tensor([LABELS.index(label) for label in labels])
+
+
+def judgement_of(logits: Tensor) -> Judgement:
+    probabilities = dict(zip(LABELS, logits.softmax(0).tolist(), strict=True))
+    return Judgement(label=LABELS[int(logits.argmax())], probabilities=probabilities)
+
+
+def log_odds(logits: Tensor, label: SubLabel) -> Tensor:
+    """Of one label against the other two together: the score that explanations divide up."""
+    others = [place for place, other in enumerate(LABELS) if other != label]
+    return logits[..., LABELS.index(label)] - logits[..., others].logsumexp(-1)

@@ -1,0 +1,62 @@
+"""The frozen entailment model: reads an excerpt with its claim, and gives the features that the head weighs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from engine import hub
+from engine.cache import remembered
+from engine.device import fast_arithmetic
+from engine.factify.batches import padded_batches
+from engine.factify.deberta import Layer, run_layers
+
+NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MAX_TOKENS = 384
+CLAIM_LAYER = 10
+WIDTH = 3 + 2 * 768
+
+
+def entailment_model() -> Any:
+    return hub.backbone(NLI, "AutoModelForSequenceClassification")
+
+
+def encode(premise: str, claim: str) -> Any:
+    """`[CLS] premise [SEP] claim [SEP]`, with offsets into each text."""
+    return hub.tokenizer(NLI)(
+        premise, claim, truncation=True, max_length=MAX_TOKENS, return_offsets_mapping=True
+    )
+
+
+def claim_mask(encoding: Any) -> Tensor:
+    return torch.tensor([side == 1 for side in encoding.sequence_ids()], dtype=torch.float)
+
+
+def readings(texts: Sequence[tuple[str, str]]) -> list[Tensor]:
+    """`features` for each premise and claim."""
+
+    def compute(unread: list[tuple[str, str]]) -> list[Tensor]:
+        model, encodings = entailment_model(), [encode(*each) for each in unread]
+        found: dict[int, Tensor] = {}
+        with torch.no_grad(), fast_arithmetic():
+            for places, batch in padded_batches(
+                hub.tokenizer(NLI), [each["input_ids"] for each in encodings]
+            ):
+                embeddings = model.get_input_embeddings()(batch["input_ids"])
+                in_claim = torch.nn.utils.rnn.pad_sequence([claim_mask(encodings[at]) for at in places], True)
+                rows = features(
+                    model, run_layers(model.deberta, embeddings, batch["attention_mask"]), in_claim
+                )
+                found |= {place: row.clone() for place, row in zip(places, rows.cpu(), strict=True)}
+        return [found[place] for place in range(len(unread))]
+
+    return remembered(f"reading {NLI} {CLAIM_LAYER}", texts, compute)
+
+
+def features(model: Any, layers: Iterator[Layer], in_claim: Tensor) -> Tensor:
+    """The model's own three logits, its summary token, and the mean of the claim's tokens. (batch, WIDTH)"""
+    states = [layer.states.float() for layer in layers]
+    shares = in_claim.to(states[0].device) / in_claim.sum(-1, keepdim=True).clamp(min=1).to(states[0].device)
+    claim = (states[CLAIM_LAYER] * shares[..., None]).sum(1)
+    return torch.cat([model.classifier(model.pooler(states[-1])).float(), states[-1][:, 0], claim], dim=1)

@@ -1,0 +1,201 @@
+"""The UofA-Truth system (Dhankar, Zaïane and Bolduc, 2022, section 3): two vectors, their cosine, an MLP."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias
+
+import numpy as np
+import torch
+from more_itertools import chunked
+from PIL import Image
+from torch import Tensor, nn
+
+from engine.cache import remembered
+from engine.device import batch_size, device, fast_arithmetic
+from engine.errors import ModelError
+from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, Lesson, Outcome, Side
+from engine.factify.heads import judgement_of, targets_of
+from engine.factify.passages import find_excerpts
+from engine.factify.records import LABELS
+from engine.factify.sentences import MINILM_TOKENS, sentence_vectors, without_urls
+from engine.pictures import open_picture
+from engine.records import Picture, Progress
+from engine.vision import RESNET, encode_pixels
+
+PictureBackbone: TypeAlias = Literal["resnet", "xception"]
+
+# The paper gives none of these four.
+EPOCHS = 12
+BATCH = 128
+LEARNING_RATE = 1e-3
+ACTIVITY_PENALTY = 1e-4
+
+
+class Classifier(nn.Module):
+    """Section 3.3. Its outputs pass a sigmoid and then a softmax, so no probability exceeds 0.58."""
+
+    def __init__(self, widths: Sequence[int], dropouts: Sequence[float], penalty: float) -> None:
+        super().__init__()
+        self.hidden = nn.ModuleList(map(nn.Linear, widths, widths[1:]))
+        self.dropouts = nn.ModuleList(map(nn.Dropout, dropouts))
+        self.output = nn.Linear(widths[-1], len(LABELS))
+        self.penalty = penalty
+
+    def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits, and the L2 penalty on the hidden layers' activity."""
+        activity = rows.new_zeros(())
+        for layer, dropout in zip(self.hidden, self.dropouts, strict=True):
+            rows = layer(rows).relu()
+            activity = activity + rows.square().sum(1).mean()
+            rows = dropout(rows)
+        return self.output(rows).sigmoid(), self.penalty * activity
+
+
+def joined(claim: Tensor, document: Tensor) -> Tensor:
+    """Section 3.2: the cosine stands between the two vectors."""
+    return torch.cat([claim, torch.cosine_similarity(claim, document)[:, None], document], dim=1)
+
+
+@dataclass(frozen=True)
+class _PaperHalf(ABC, Generic[Side]):
+    network: Classifier | None = None
+    name: ClassVar[str]
+    untrained: ClassVar[Outcome]
+
+    @abstractmethod
+    def blank(self) -> Classifier: ...
+
+    @abstractmethod
+    def vectors(self, sides: Sequence[Side]) -> Tensor: ...
+
+    def inputs(self, pairs: Sequence[tuple[Side, Side]]) -> Tensor:
+        vectors = self.vectors([side for pair in pairs for side in pair])
+        return joined(vectors[0::2], vectors[1::2])
+
+    def judge(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
+        if self.network is None or not pairs:
+            return [self.untrained] * len(pairs)
+        with torch.no_grad():
+            return [Outcome(judgement_of(logits)) for logits in self.network(self.inputs(pairs))[0]]
+
+    def taught(self, lessons: Sequence[Lesson[Side]], progress: Progress) -> Self:
+        parts = []
+        for start in range(0, len(lessons), 512):
+            progress(f"Encoding each {self.name}", start / len(lessons))
+            parts.append(self.inputs([lesson.sides for lesson in lessons[start : start + 512]]))
+        targets = targets_of([lesson.label for lesson in lessons])
+        dev = torch.tensor([lesson.dev for lesson in lessons])
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(0)
+            network = copy.deepcopy(self.network) if self.network else self.blank()
+            _fit(network, torch.cat(parts), targets, dev, progress)
+        return replace(self, network=network)
+
+    def tensors(self) -> dict[str, Tensor]:
+        return self.network.state_dict(prefix=f"{self.name}.") if self.network else {}
+
+    def loaded(self, weights: Mapping[str, Tensor]) -> Self:
+        prefix = f"{self.name}."
+        own = {
+            name.removeprefix(prefix): tensor for name, tensor in weights.items() if name.startswith(prefix)
+        }
+        if not own:
+            return self
+        network = self.blank()
+        network.load_state_dict(own)
+        return replace(self, network=network.eval())
+
+
+@dataclass(frozen=True)
+class PaperText(_PaperHalf[str]):
+    name = "text"
+    untrained = UNTRAINED_TEXT
+
+    def blank(self) -> Classifier:
+        return Classifier((769, 450, 450), (0.55, 0.4), ACTIVITY_PENALTY)
+
+    def vectors(self, sides: Sequence[str]) -> Tensor:
+        return sentence_vectors([without_urls(text) for text in sides])
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
+        note = (
+            f"The paper's model judges the first {MINILM_TOKENS} tokens of the document as a whole. "
+            "The marked passages are only those nearest to the claim."
+        )
+        return [
+            replace(outcome, evidence=excerpt.passages(), notes=(note,)) if outcome.judgement else outcome
+            for outcome, excerpt in zip(super().judge(pairs), find_excerpts(pairs), strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class PaperPictures(_PaperHalf[Picture]):
+    backbone: PictureBackbone = "resnet"
+    name = "picture"
+    untrained = UNTRAINED_PICTURES
+
+    def blank(self) -> Classifier:
+        return Classifier((4097, 5000), (0.5,), 0.0)
+
+    def vectors(self, sides: Sequence[Picture]) -> Tensor:
+        def compute(unseen: list[Picture]) -> list[Tensor]:
+            with torch.no_grad(), fast_arithmetic():
+                pooled = [
+                    self._encode(torch.stack(list(map(_pixels, batch))))
+                    for batch in chunked(unseen, batch_size(8))
+                ]
+            return [row.clone() for row in torch.cat(pooled).float().cpu()]
+
+        return torch.stack(remembered(f"uofa {self.backbone}", sides, compute))
+
+    def _encode(self, pixels: Tensor) -> Tensor:
+        if self.backbone == "xception":
+            return _xception()(pixels.to(device()) / 255)
+        return encode_pixels(pixels, RESNET)[1]
+
+
+def _pixels(picture: Picture) -> Tensor:
+    """Section 3.1."""
+    return torch.from_numpy(
+        np.array(open_picture(picture).resize((256, 256), Image.Resampling.BILINEAR))
+    ).permute(2, 0, 1)
+
+
+@cache
+def _xception() -> Any:
+    try:
+        import timm
+
+        return timm.create_model("legacy_xception", pretrained=True, num_classes=0).eval().to(device())
+    except Exception as error:  # As in `hub`: an import, a download and a file share no base class.
+        raise ModelError(f"Xception cannot be loaded: {error}. It needs `pip install timm`.") from error
+
+
+def _fit(network: Classifier, inputs: Tensor, targets: Tensor, dev: Tensor, progress: Progress) -> None:
+    """Ends with the epoch that did best on the dev rows, or without any, with the last."""
+    # Adam's first steps move every weight alike, which saturates the sigmoid behind a wide layer.
+    rate = LEARNING_RATE * (450 / network.output.in_features) ** 2
+    optimiser = torch.optim.Adam(network.parameters(), rate, fused=True)
+    rows = torch.nonzero(~dev)[:, 0]
+    least, best = torch.inf, None
+    for epoch in range(EPOCHS):
+        progress("Training the classifier", epoch / EPOCHS)
+        network.train()
+        for batch in rows[torch.randperm(len(rows))].split(min(BATCH, len(rows) // 8 + 1)):
+            logits, penalty = network(inputs[batch])
+            optimiser.zero_grad()
+            (nn.functional.cross_entropy(logits, targets[batch]) + penalty).backward()
+            optimiser.step()
+        network.eval()
+        with torch.no_grad():
+            if (
+                dev.any()
+                and (loss := float(nn.functional.cross_entropy(network(inputs[dev])[0], targets[dev])))
+                < least
+            ):
+                least, best = loss, copy.deepcopy(network.state_dict())
+    if best:
+        network.load_state_dict(best)
