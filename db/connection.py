@@ -14,6 +14,15 @@ REVISION = "0001"
 
 LOCK_SECONDS = 30
 
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    "cache_size=-16000",
+    "temp_store=MEMORY",
+)
+
 
 class UnknownRevisionError(Exception):
     """The database was written by a later version."""
@@ -94,5 +103,5 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 
 def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None  # The driver would begin late, and never for a read.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

@@ -1,14 +1,14 @@
 """Writes and reads items, with the rows that hang from them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, select
 
 from db import search
 from db.connection import upsert
-from db.tables import analyses, batches, corrections, items, pictures, verdicts, withdrawals
+from db.tables import UNSCORED, analyses, batches, corrections, items, pictures, verdicts, withdrawals
 from db.tallies import SORT, count_items, count_verdicts, item_tallies
 
 Values: TypeAlias = dict[str, Any]
@@ -113,11 +113,11 @@ def scoring_state(connection: Connection, key: int) -> str | None:
     return connection.scalar(select(items.c.scoring).where(items.c.key == key))
 
 
-def queue_for_scoring(connection: Connection) -> int:
-    """Has every item that is not done scored again. Returns their number."""
+def queue_for_scoring(connection: Connection, wanted: Callable[[RowMapping], bool]) -> int:
+    """Has the items of each wanted sort, as the tallies name them, scored again. Returns their number."""
     moved = 0
     for sort in item_tallies(connection):
-        if sort["status"] != "done" and sort["scoring"] != "waiting":
+        if wanted(sort) and sort["scoring"] != "waiting":
             these = items.update().filter_by(**{name: sort[name] for name in SORT})
             connection.execute(these.values(scoring="waiting"))
             count_items(
@@ -125,6 +125,14 @@ def queue_for_scoring(connection: Connection) -> int:
             )
             moved += sort["total"]
     return moved
+
+
+def add_pictures(connection: Connection, key: int, names: Mapping[int, str]) -> None:
+    """To an item that has no verdict. What the model made of it without them no longer holds."""
+    for position, name in names.items():
+        attach(connection, pictures, key, {"position": position, "name": name})
+    connection.execute(analyses.delete().where(analyses.c.item == key))
+    change(connection, key, scoring="waiting", risk=UNSCORED, doubt=UNSCORED, problem=None)
 
 
 def derived_ids(connection: Connection, id: str) -> Sequence[str]:

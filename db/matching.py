@@ -1,11 +1,12 @@
 """Stores fingerprints, and finds the items that share most buckets with one."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from db.tables import buckets, fingerprints, items
+from db import settings
+from db.tables import buckets, fingerprints, items, pictures
 
 MAX_HITS = 20_000
 """Bounds the look-up of a post that has been copied a great many times."""
@@ -31,6 +32,28 @@ def add(
         connection.execute(
             buckets.insert(), [{"item": key, "bucket": each} for key in keys for each in places[key]]
         )
+
+
+def reached(connection: Connection) -> int:
+    """Items have their fingerprints up to this key."""
+    return settings.read(connection, "fingerprinted up to", 0)
+
+
+def reach(connection: Connection, key: int) -> None:
+    settings.write(connection, "fingerprinted up to", key)
+
+
+def forget(connection: Connection, key: int) -> None:
+    """So that the item's fingerprints are made again."""
+    for table in (fingerprints, buckets):
+        connection.execute(table.delete().where(table.c.item == key))
+    reach(connection, min(reached(connection), key - 1))
+
+
+def with_picture(connection: Connection, name: str, limit: int) -> Sequence[int]:
+    """Items with this very file, unless it is their document's."""
+    having = select(pictures.c.item).where(pictures.c.name == name, pictures.c.position != 1)
+    return connection.scalars(having.limit(limit)).all()
 
 
 def candidates(connection: Connection, probes: Collection[int], limit: int) -> list[int]:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from desk.matching import is_behind
-from desk.progress import scoring_counts
+from desk.progress import left_to_score, scoring_counts
 from desk.store import StorageError
 from desk.workspace import Workspace
 
@@ -57,7 +57,7 @@ class Job:
             return worker.wait()
 
 
-SCORING = Job("scoring", lambda workspace: scoring_is_on() and scoring_counts(workspace)["waiting"] > 0)
+SCORING = Job("scoring", lambda workspace: scoring_is_on() and left_to_score(scoring_counts(workspace)) > 0)
 MATCHING = Job("matching", is_behind)
 
 

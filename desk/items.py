@@ -7,7 +7,7 @@ from typing import NamedTuple
 from more_itertools import constrained_batches
 from sqlalchemy import Connection
 
-from db import items
+from db import items, matching
 from desk import store
 from desk.images import drop_unused, keep_picture
 from desk.intake.rows import Rejected, Row
@@ -18,7 +18,7 @@ from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import PictureError
 
-CHUNK_ROWS = 2000
+CHUNK_ROWS = 5000
 CHUNK_CHARACTERS = 8_000_000
 MAX_ID = 600
 
@@ -121,7 +121,7 @@ def _add_chunk(
         first = known.setdefault(draft.values["id"], draft)
         if first is draft:
             new.append(draft)
-        elif _same_case(first, draft):
+        elif _same_case(first, draft) and _complete(connection, first, draft, added):
             added.present += 1
             if draft.history is _NO_HISTORY and any(first.values[n] != draft.values[n] for n in _DETAILS):
                 warning = "It is present already with other labels or columns. The stored ones were kept."
@@ -148,6 +148,24 @@ def _add_chunk(
 
 
 def _same_case(stored: _Draft, draft: _Draft) -> bool:
-    """A row may lack pictures that the item has, as it does when it comes back from another tool."""
+    """Either may lack pictures that the other has, as a row does that comes back from another tool."""
     same_text = all(stored.values[name] == draft.values[name] for name in _CONTENT)
-    return same_text and draft.pictures.items() <= stored.pictures.items()
+    return same_text and all(
+        stored.pictures.get(place, name) == name for place, name in draft.pictures.items()
+    )
+
+
+def _complete(connection: Connection, stored: _Draft, draft: _Draft, added: Added) -> bool:
+    """Gives an item the pictures that it came without, unless somebody has judged it without them."""
+    if not (
+        missing := {place: name for place, name in draft.pictures.items() if place not in stored.pictures}
+    ):
+        return True
+    for each in items.with_ids(connection, [draft.values["id"]]):
+        if each.verdicts:
+            return False
+        items.add_pictures(connection, each.item["key"], missing)
+        matching.forget(connection, each.item["key"])
+    stored.pictures.update(missing)
+    added.warnings.append((draft.number, "It was present without its picture, which has been added."))
+    return True

@@ -19,7 +19,11 @@ def score_some(
     limit: int,
     scorer: Callable[[Workspace, Sequence[Case]], Sequence[Analysis | Unscored]] = analyse,
 ) -> int:
-    """Scores up to `limit` waiting items, first those on somebody's screen. Returns how many it took."""
+    """Scores up to `limit` waiting items, first those on somebody's screen. Returns how many it took.
+
+    An item whose model cannot run is set aside as stalled, so that it holds up no other. If all are,
+    it raises `ModelError`.
+    """
     with store.reading(workspace) as connection:
         started = settings.read(connection, "scoring round", 0)
         taken = load_keys(workspace, connection, queue.waiting_keys(connection, kind, limit))
@@ -39,16 +43,26 @@ def score_some(
                 items.change(connection, item.key, scoring="scored")
             elif not isinstance(result, Unscored):
                 enter_analysis(connection, item.key, Scored(at=now(), analysis=result))
-            elif result.lasting:
-                items.change(connection, item.key, scoring="failed", problem=result.cause)
-    for result in results:
-        if isinstance(result, Unscored) and not result.lasting:
-            raise ModelError(result.cause)
+            else:
+                items.change(
+                    connection,
+                    item.key,
+                    scoring="failed" if result.lasting else "stalled",
+                    problem=result.cause,
+                )
+    causes = [each.cause for each in results if isinstance(each, Unscored) and not each.lasting]
+    if len(causes) == len(taken):
+        raise ModelError(causes[0])
     return len(taken)
+
+
+def retry_stalled(workspace: Workspace) -> int:
+    with store.writing(workspace) as connection:
+        return items.queue_for_scoring(connection, lambda sort: sort["scoring"] == "stalled")
 
 
 def rescore_open(workspace: Workspace) -> int:
     """After a change of model or graph. Finished items keep their analysis. Returns how many were queued."""
     with store.writing(workspace) as connection:
         settings.write(connection, "scoring round", settings.read(connection, "scoring round", 0) + 1)
-        return items.queue_for_scoring(connection)
+        return items.queue_for_scoring(connection, lambda sort: sort["status"] != "done")

@@ -6,10 +6,11 @@ The fingerprints' libraries are imported on first use, to keep them out of the s
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlalchemy import Connection
 
-from db import items, matching, settings
+from db import items, matching
 from desk import store
 from desk.reading import as_item, load_keys
 from desk.records import Item
@@ -18,8 +19,7 @@ from engine.errors import PictureError
 
 CHUNK = 200
 TEXT_CANDIDATES = 30
-PICTURE_CANDIDATES = 10
-_REACHED = "fingerprinted up to"
+PICTURE_CANDIDATES = 25
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Copy:
 def is_behind(workspace: Workspace) -> bool:
     """Whether some items have no fingerprints yet, and so cannot be found."""
     with store.reading(workspace) as connection:
-        return items.last_key(connection) > settings.read(connection, _REACHED, 0)
+        return items.last_key(connection) > matching.reached(connection)
 
 
 def index_some(workspace: Workspace) -> int:
@@ -40,11 +40,12 @@ def index_some(workspace: Workspace) -> int:
     from desk.fingerprints import picture_buckets, text_buckets
 
     with store.reading(workspace) as connection:
-        reached = settings.read(connection, _REACHED, 0)
+        reached = matching.reached(connection)
         page = [as_item(workspace, stored) for stored in items.after(connection, reached, CHUNK)]
+        made = matching.prints_of(connection, [item.key for item in page])
     if not page:
         return 0
-    prints = {item.key: _fingerprints(item) for item in page}
+    prints = {item.key: _fingerprints(item) for item in page if item.key not in made}
     places = {
         key: {
             bucket
@@ -54,9 +55,9 @@ def index_some(workspace: Workspace) -> int:
         for key, parts in prints.items()
     }
     with store.writing(workspace) as connection:
-        if settings.read(connection, _REACHED, 0) == reached:  # Else another server was quicker.
+        if matching.reached(connection) == reached:  # Else another server was quicker.
             matching.add(connection, prints, places)
-            settings.write(connection, _REACHED, page[-1].key)
+            matching.reach(connection, page[-1].key)
     return len(page)
 
 
@@ -69,6 +70,11 @@ def near_copies(workspace: Workspace, item: Item) -> list[Copy]:
             sort = part.split()[0]
             for key in _matches(connection, item.key, sort, fingerprint):
                 found.setdefault(key, set()).add(sort)
+        if isinstance(item.picture, Path):  # Even one too plain for a fingerprint, or not yet reached.
+            for key in set(matching.with_picture(connection, item.picture.name, PICTURE_CANDIDATES)) - {
+                item.key
+            }:
+                found.setdefault(key, set()).add("picture")
         copies = [
             Copy(each, tuple(sorted(found[each.key], reverse=True)))
             for each in load_keys(workspace, connection, list(found))

@@ -19,7 +19,7 @@ class Batch:
     """Items by status and kind."""
     statuses: Counter[str] = field(default_factory=Counter)
     scoring: Counter[str] = field(default_factory=Counter)
-    """Items that are waiting, scored or failed."""
+    """Items that are waiting, scored, failed, or stalled for want of a model."""
 
 
 def batches(workspace: Workspace) -> list[Batch]:
@@ -46,6 +46,10 @@ def batch_names(workspace: Workspace) -> list[str]:
 
 def scoring_counts(workspace: Workspace) -> Counter[str]:
     return sum((batch.scoring for batch in batches(workspace)), Counter())
+
+
+def left_to_score(counts: Counter[str]) -> int:
+    return counts["waiting"] + counts["stalled"]
 
 
 def verdict_counts(workspace: Workspace) -> dict[str, int]:

@@ -24,7 +24,7 @@ _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 def storable(text: str) -> str:
     """With U+FFFD for NUL and for halves of surrogate pairs, which databases refuse. Offsets hold."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    return text if text.isascii() and "\x00" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def now() -> datetime:

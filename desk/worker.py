@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
+from desk.progress import scoring_counts
 from desk.workspace import Workspace
 from engine.cases import Kind
 from engine.downloads import DOWNLOADS
@@ -21,7 +22,7 @@ from engine.errors import FactloupeError
 LINGER_SECONDS = 120
 """Models stay loaded this long after the last item, for the next correction or import."""
 RETRY_SECONDS = 60
-PAUSE_SECONDS = 0.3
+PAUSE_SECONDS = 0.5
 
 _reports = sys.stdout
 
@@ -31,41 +32,46 @@ def _report(**state: object) -> None:
     _reports.flush()
 
 
-def _scoring_steps(workspace: Workspace) -> list[Callable[[], int]]:
-    from desk.jobs import score_some
+def _score(workspace: Workspace) -> None:
+    from desk.jobs import retry_stalled, score_some
     from engine.device import batch_size, device_name
 
     _report(device=device_name())
     sizes = {"post": batch_size(16), "pair": batch_size(2)}
-    return [partial(score_some, workspace, kind, sizes[kind]) for kind in get_args(Kind)]
+    retry_at = 0.0
+
+    def retry() -> int:
+        nonlocal retry_at
+        counts = scoring_counts(workspace)
+        if counts["stalled"] and not counts["waiting"] and time.monotonic() > retry_at:
+            retry_at = time.monotonic() + RETRY_SECONDS
+            return retry_stalled(workspace)
+        return 0
+
+    _work([retry, *(partial(score_some, workspace, kind, sizes[kind]) for kind in get_args(Kind))])
 
 
-def _matching_steps(workspace: Workspace) -> list[Callable[[], int]]:
+def _match(workspace: Workspace) -> None:
     from desk.matching import index_some
 
-    return [partial(index_some, workspace)]
+    _work([partial(index_some, workspace)])
 
 
-def work(steps: list[Callable[[], int]]) -> None:
-    """Takes the steps in turn. One that fails rests, so that a model which cannot load holds up no other."""
-    resting: dict[int, tuple[float, str]] = {}
-    idle_since = time.monotonic()
-    while resting or time.monotonic() < idle_since + LINGER_SECONDS:
-        done, before = 0, dict(resting)
-        for place, step in enumerate(steps):
-            if place in resting and time.monotonic() < resting[place][0]:
-                continue
+def _work(steps: list[Callable[[], int]]) -> None:
+    """Takes the steps in turn, and slows down while they only fail."""
+    pause, idle_since = PAUSE_SECONDS, time.monotonic()
+    while time.monotonic() < idle_since + LINGER_SECONDS:
+        done, problem = 0, ""
+        for step in steps:
             try:
                 done += step()
-                resting.pop(place, None)
             except FactloupeError as error:
-                resting[place] = time.monotonic() + RETRY_SECONDS, str(error)
-        if resting != before:
-            _report(problem=" ".join({cause: None for _, cause in resting.values()}))
-        if done:
+                problem = str(error)
+        if done or problem:
+            _report(problem=problem)
             idle_since = time.monotonic()
-        else:
-            time.sleep(PAUSE_SECONDS)
+        pause = min(2 * pause, RETRY_SECONDS) if problem and not done else PAUSE_SECONDS
+        time.sleep(0 if done else pause)
 
 
 def _end_with_the_server() -> None:
@@ -86,4 +92,4 @@ if __name__ == "__main__":
         os.nice(15)
     for watcher in (_end_with_the_server, _report_downloads):
         threading.Thread(target=watcher, daemon=True).start()
-    work({"scoring": _scoring_steps, "matching": _matching_steps}[sys.argv[1]](Workspace.find()))
+    {"scoring": _score, "matching": _match}[sys.argv[1]](Workspace.find())

@@ -20,11 +20,15 @@ CHOICES = {
     "label": (
         "The post is",
         {
-            "rumor": ("Rumor", "1", "Its claim was unverified when it was posted. It may still prove true."),
+            "rumor": (
+                "Rumor",
+                "1",
+                "Needs checking: unverified when posted, or a faked or misused picture. It may prove true.",
+            ),
             "non-rumor": (
                 "Non-rumor",
                 "2",
-                "It reports what was verified when it was posted, or claims nothing.",
+                "Verified when posted, or it claims nothing, and any picture is what it seems.",
             ),
         },
     ),

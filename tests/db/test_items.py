@@ -45,6 +45,21 @@ def test_an_id_with_other_content_is_reported_and_changes_nothing(workspace):
     assert not list(workspace.images.iterdir())
 
 
+def test_a_picture_that_comes_late_is_added_unless_the_item_was_judged(workspace):
+    add_cases(workspace, a=Post("one"), b=Post("two"))
+    score(workspace, 0.7)
+    judge(workspace, "b")
+    added = add_cases(workspace, a=Post("one", picture(1)), b=Post("two", picture(2)))
+    a, b = every_item(workspace)
+    assert (a.picture.read_bytes(), a.analysis, b.picture, added.rejected[0].number) == (
+        picture(1),
+        None,
+        None,
+        2,
+    )
+    assert score(workspace, 0.4, 0.4) == 2
+
+
 def test_other_labels_on_a_present_row_get_a_warning(workspace):
     add_rows(workspace, [Row(1, "a", Post("text"), label="rumor")], "b")
     assert add_rows(workspace, [Row(7, "a", Post("text"), label="non-rumor")], "b").warnings[0][0] == 7

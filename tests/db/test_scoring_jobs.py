@@ -1,7 +1,7 @@
 import pytest
 
 from desk.erasing import erase_item
-from desk.jobs import rescore_open, score_some
+from desk.jobs import rescore_open, retry_stalled, score_some
 from desk.progress import scoring_counts
 from desk.queue import take_item
 from desk.reading import every_item, find_item
@@ -33,12 +33,15 @@ def test_a_new_model_rescores_open_items_and_leaves_finished_ones(workspace):
     assert scoring_counts(workspace) == {"scored": 3}
 
 
-def test_a_model_that_cannot_load_leaves_items_waiting_but_a_bad_item_does_not_block(workspace):
-    add_posts(workspace, 2)
+def test_neither_a_bad_item_nor_a_missing_model_holds_up_the_rest(workspace):
+    add_posts(workspace, 3)
+    score_some(workspace, "post", 1, lambda *_: [Unscored("Damaged", lasting=True)])
     with pytest.raises(ModelError, match="No model"):
-        score_some(workspace, "post", 2, lambda *_: [Unscored("Damaged", True), Unscored("No model", False)])
-    assert scoring_counts(workspace) == {"failed": 1, "waiting": 1}
-    assert find_item(workspace, "p0").problem == "Damaged"
+        score_some(workspace, "post", 1, lambda *_: [Unscored("No model", lasting=False)])
+    score(workspace, 0.6)
+    assert [item.problem for item in every_item(workspace)] == ["Damaged", "No model", None]
+    assert retry_stalled(workspace) == score(workspace, 0.6, 0.6) == 1
+    assert scoring_counts(workspace) == {"failed": 1, "scored": 2}
 
 
 @pytest.mark.parametrize(

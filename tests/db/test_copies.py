@@ -1,0 +1,62 @@
+import io
+
+import pytest
+from PIL import Image
+
+from desk.erasing import erase_item
+from desk.matching import index_some, is_behind, near_copies
+from desk.reading import every_item, find_item
+from desk.sources import attach_source
+from engine.cases import Pair, Post
+from engine.errors import FactloupeError
+from tests.desks import add_cases, judge, picture
+
+SHARK = "A shark is swimming down the flooded motorway in Houston"
+
+
+def copies(workspace, id):
+    return [(copy.item.id, copy.parts) for copy in near_copies(workspace, find_item(workspace, id))]
+
+
+def test_a_retweet_and_a_cropped_picture_have_been_seen_before(workspace):
+    Image.open(io.BytesIO(picture(1))).crop((15, 10, 310, 230)).save(
+        repost := io.BytesIO(), "JPEG", quality=70
+    )
+    add_cases(
+        workspace,
+        retweet=Post(f"RT @somebody: {SHARK.upper()}!"),
+        photo=Post("", repost.getvalue()),
+        other=Post("The council meets on Tuesday to discuss parking", picture(2)),
+    )
+    index_some(workspace)
+    add_cases(workspace, new=Post(SHARK, picture(1)))
+    assert is_behind(workspace)
+    assert copies(workspace, "new") == [("retweet", ("text",)), ("photo", ("picture",))]
+    erase_item(workspace, "retweet")
+    assert (index_some(workspace), is_behind(workspace)) == (1, False)
+    assert (copies(workspace, "new"), copies(workspace, "other")) == ([("photo", ("picture",))], [])
+
+
+def test_the_one_judged_copy_among_many_comes_first(workspace):
+    add_cases(workspace, **{f"c{n}": Post(SHARK) for n in range(100)})
+    index_some(workspace)
+    judge(workspace, "c90")
+    assert copies(workspace, "c0")[0][0] == "c90"
+
+
+def test_a_missing_picture_file_stops_nothing(workspace):
+    add_cases(workspace, a=Post(SHARK, picture(1)), b=Post(SHARK))
+    find_item(workspace, "a").picture.unlink()
+    index_some(workspace)
+    assert copies(workspace, "b") == [("a", ("text",))]
+
+
+def test_a_source_makes_one_pair_that_remembers_its_post(workspace):
+    add_cases(workspace, post=Post(SHARK, picture(1)))
+    post = find_item(workspace, "post")
+    for _ in range(2):
+        attach_source(workspace, post, "No shark was seen.", None, "https://example.org/check")
+    _, pair = every_item(workspace)
+    assert (pair.parent, pair.case) == ("post", Pair(SHARK, "No shark was seen.", post.picture))
+    with pytest.raises(FactloupeError, match="nothing to compare"):
+        attach_source(workspace, post, " ", None, "")
