@@ -8,7 +8,9 @@ from cli import admin
 from cli.export import export
 from cli.graph import graph
 from cli.intake import import_file
+from cli.score import score
 from cli.serve import serve
+from cli.train import evaluate, train
 from engine.errors import FactloupeError
 
 app = typer.Typer(
@@ -21,6 +23,9 @@ app = typer.Typer(
 app.command()(serve)
 app.command("import")(import_file)
 app.command()(export)
+app.command()(score)
+app.command()(train)
+app.command()(evaluate)
 app.command()(admin.backup)
 app.command()(admin.restore)
 app.command()(admin.erase)

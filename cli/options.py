@@ -13,3 +13,7 @@ WorkspaceOption = Annotated[
         help="The desk's folder. Default: FACTLOUPE_WORKSPACE, or else the user's data folder.",
     ),
 ]
+ModelOption = Annotated[
+    str | None,
+    typer.Option("--model", metavar="NAME", help="A model's name or folder. Default: the one in use."),
+]

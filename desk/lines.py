@@ -1,11 +1,46 @@
-"""The JSON that `factloupe score` and the HTTP route give for one row."""
+"""The JSON that `factloupe score` and the HTTP route give for a row."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from desk.scoring import Analysis
+from more_itertools import chunked
+
+from desk.explaining import attribute
+from desk.intake.rows import Rejected, Row
+from desk.scoring import Analysis, Unscored, analyse
+from desk.workspace import Workspace
+from engine.errors import ModelError
 
 
 def score_line(row_id: str, analysis: Analysis) -> dict[str, Any]:
-    if analysis.kind == "pair":
-        return {"id": row_id, **analysis.model_dump(mode="json")}
     return {"id": row_id, **analysis.model_dump(mode="json", exclude={"logit", "blocks", "pairs"})}
+
+
+def score_rows(
+    workspace: Workspace, rows: Iterable[Row], model: str | None = None, *, explain: bool = False
+) -> Iterator[dict[str, Any] | Rejected]:
+    """In order, a batch at a time. A model that cannot run stops it; a faulty row does not."""
+    from engine.device import batch_size
+
+    for chunk in chunked(rows, batch_size(64)):
+        for row, result in zip(chunk, analyse(workspace, [row.case for row in chunk], model), strict=True):
+            if not isinstance(result, Unscored):
+                yield score_line(row.id, result) | (
+                    _explained(workspace, row, result, model) if explain else {}
+                )
+            elif result.lasting:
+                yield Rejected(row.number, result.cause)
+            else:
+                raise ModelError(result.cause)
+
+
+def _explained(workspace: Workspace, row: Row, analysis: Analysis, model: str | None) -> dict[str, Any]:
+    attribution = attribute(workspace, row.case, analysis, model).model_dump(mode="json")
+    if analysis.kind == "pair":
+        return {"attribution": attribution}
+    contributions = [term.model_dump() for term in analysis.contributions]
+    return (
+        analysis.model_dump(mode="json", include={"logit", "pairs"})
+        | {"contributions": contributions}
+        | attribution
+    )

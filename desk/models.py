@@ -18,7 +18,6 @@ from engine.khicl.language import language_of
 
 if TYPE_CHECKING:
     from engine.factify.models import ClaimModel
-    from engine.khicl.model import RumorModel
 
 Role: TypeAlias = Literal["en", "zh", "pair"]
 """What a model judges: posts in one language, or pairs."""
@@ -117,13 +116,12 @@ def claim_model(workspace: Workspace) -> "ClaimModel":
     return load(in_use(workspace, "pair"))
 
 
-def rumor_model(workspace: Workspace, text: str) -> "RumorModel":
-    return load(in_use(workspace, language_of(text)))
+def model_behind(workspace: Workspace, version: str, named: str | None = None) -> Any:
+    """The very model that made an analysis, so that its explanation is not another model's.
 
-
-def model_behind(workspace: Workspace, version: str) -> Any:
-    """The very model that made an analysis, so that its explanation is not another model's."""
-    model = load(folder_named(workspace, version.rpartition("@")[0]))
-    if model.version != version:
-        raise ModelError(f"This analysis was made by {version}, which is no longer installed.")
-    return model
+    `named` is one more place to look: the folder that the user gave for scoring.
+    """
+    for folder in [*([folder_named(workspace, named)] if named else []), *model_folders(workspace)]:
+        if folder.name == version.rpartition("@")[0] and (model := load(folder)).version == version:
+            return model
+    raise ModelError(f"This analysis was made by {version}, which is no longer installed.")

@@ -15,42 +15,46 @@ LANGUAGES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 
 def unreadable_because(text: str, language: Language) -> str | None:
     prose = prose_of(text)
-    foreign = f"The text does not seem to be {LANGUAGES[language]}, so the {LANGUAGES[language]} model cannot judge it."
-    gibberish = "Most of the text is not made of known words."
-    if language_of(text) != language:
-        return foreign
-    if language == "zh":
-        characters = HAN.findall(prose)
-        words = sum(first + second in _chinese_words() for first, second in pairwise(characters))
-        return gibberish if len(characters) >= 10 and words < 0.1 * len(characters) else None
-    words_found = WORD.findall(prose)
-    if not words_found:
+    words = [word.lower() for word in WORD.findall(prose)]
+    if language_of(text) != language or (language == "en" and words and _foreign(prose, words)):
+        return f"The text does not seem to be {LANGUAGES[language]}, so this model cannot judge it."
+    if language == "en" and not words:
         return "There are no words to judge, apart from tags and links."
+    gibberish = _english_gibberish(words) if language == "en" else _chinese_gibberish(HAN.findall(prose))
+    return "The text does not read as known words." if gibberish else None
+
+
+def _foreign(prose: str, words: list[str]) -> bool:
     if len(regex.findall(r"\p{Latin}", prose)) < 0.6 * len(regex.findall(r"\p{L}", prose)):
-        return foreign
-    rare = sum(wordfreq.zipf_frequency(word, "en") < 2.5 for word in words_found) / len(words_found)
-    uncommon = sum(wordfreq.zipf_frequency(word, "en") < 4 for word in words_found) / len(words_found)
-    guess, confidence = _identifier().classify(prose.lower())
+        return True
+    if _share_rarer_than(4, words) < 0.3:
+        return False
     # On a few words the identifier is often wrong, so the vocabulary has to bear it out.
-    if guess in wordfreq.available_languages() and guess != "en" and confidence > 0.5 and uncommon > 0.3:
-        if _commonness(words_found, guess) > _commonness(words_found, "en") + 0.5:
-            return foreign
-    if rare > 0.5 or (
-        len(words_found) >= 5 and len({word.lower() for word in words_found}) <= len(words_found) / 5
-    ):
-        return gibberish
-    return None
+    guess, confidence = _identifier().classify(prose.lower())
+    if guess not in wordfreq.available_languages("small"):
+        return confidence > 0.9 and _share_rarer_than(3, words) > 0.5
+    return _commonness(words, guess) > _commonness(words, "en") + 0.5
+
+
+def _english_gibberish(words: list[str]) -> bool:
+    return _share_rarer_than(2.5, words) > 0.5 or len(set(words)) <= len(words) / 5
+
+
+def _chinese_gibberish(characters: list[str]) -> bool:
+    known = wordfreq.get_frequency_dict("zh", "small")
+    words = sum(first + second in known for first, second in pairwise(characters))
+    return len(characters) >= 10 and words < 0.1 * len(characters)
+
+
+def _share_rarer_than(zipf: float, words: list[str]) -> float:
+    return sum(wordfreq.zipf_frequency(word, "en") < zipf for word in words) / len(words)
 
 
 def _commonness(words: list[str], language: str) -> float:
     frequencies = wordfreq.get_frequency_dict(language, "small")
-    return sum(wordfreq.freq_to_zipf(frequencies.get(word.lower(), 1e-7)) for word in words) / len(words)
+    return sum(wordfreq.freq_to_zipf(frequencies.get(word, 1e-7)) for word in words) / len(words)
 
 
 @cache
 def _identifier() -> py3langid.langid.LanguageIdentifier:
     return py3langid.langid.LanguageIdentifier.from_model_file(py3langid.langid.MODEL_FILE, norm_probs=True)
-
-
-def _chinese_words() -> dict[str, float]:
-    return wordfreq.get_frequency_dict("zh", "small")

@@ -47,7 +47,7 @@ class ImageEncoder(nn.Module):
         self.normalise = nn.BatchNorm1d(width)
 
     def forward(self, patches: Tensor, present: Tensor) -> Tensor:
-        """(batch, cells, inputs) to (batch, cells, width). Posts with no picture stay out of the statistics."""
+        """(batch, cells, inputs) to (batch, cells, width). Missing pictures are left at zero."""
         cells = patches.new_zeros(*patches.shape[:2], self.convolve.out_features)
         if present.any():
             seen = self.convolve(patches)[present]

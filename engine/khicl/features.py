@@ -65,11 +65,10 @@ def extract(
             with torch.no_grad():
                 vectors = [state.half().cpu() for state in encode_tokens(tuned, tokens)]
         sights = iter(see([post.image for post in chunk if post.image], settings.image_backbone))
-        findings = iter(find_entities(graph, [post for post in chunk if post.entities is None]))
-        for post, its_tokens, its_vectors in zip(chunk, tokens, vectors, strict=True):
+        for post, its_tokens, its_vectors, found in zip(
+            chunk, tokens, vectors, find_entities(graph, chunk), strict=True
+        ):
             sight = next(sights) if post.image else None
-            found = next(findings) if post.entities is None else None
-            entities = found.entities if found else post.entities or ()
             features.append(
                 Features(
                     text=read(post.text).text,
@@ -77,9 +76,9 @@ def extract(
                     vectors=its_vectors,
                     cells=to_cells(sight.patches[None].float())[0].half() if sight else None,
                     picture=sight.pooled if sight else None,
-                    entities=entities,
-                    lettering=found.lettering if found else (),
-                    selection=select_pairs(graph, entities, settings),
+                    entities=found.entities,
+                    lettering=found.lettering,
+                    selection=select_pairs(graph, found.entities, settings),
                 )
             )
     return features

@@ -1,0 +1,37 @@
+"""`factloupe score`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.intake import ColumnOption, RowReporter, column_mapping
+from cli.options import ModelOption, WorkspaceOption
+
+
+def score(
+    file: Annotated[Path, typer.Argument(help="Posts or pairs, in any format that `import` reads.")],
+    explain: Annotated[bool, typer.Option("--explain", help="Add contributions and word weights.")] = False,
+    model: ModelOption = None,
+    columns: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write one JSON line per row to stdout, in order. Nothing is stored."""
+    from tqdm import tqdm
+
+    from desk.intake.reading import read_rows
+    from desk.intake.rows import Rejected
+    from desk.lines import score_rows
+    from desk.workspace import Workspace
+
+    desk, reporter = Workspace.find(workspace), RowReporter()
+    with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+        lines = score_rows(desk, reporter.accepted(rows), model, explain=explain)
+        for line in tqdm(lines, unit=" rows", delay=2, leave=False, disable=sys.stdout.isatty() or None):
+            if isinstance(line, Rejected):
+                reporter.reject(line.number, line.cause)
+            else:
+                print(json.dumps(line), flush=True)
+    reporter.finish()

@@ -1,0 +1,146 @@
+"""`factloupe train` and `factloupe evaluate`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from cli.intake import ColumnOption, RowReporter, column_mapping
+from cli.options import WorkspaceOption
+from cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from desk.examples import Labelled
+    from desk.models import Role
+    from desk.workspace import Workspace
+
+RecipeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="NAME",
+        help="A model's name or folder, or `paper` or `uofa` for a paper's own recipe. Default: the one in use.",
+    ),
+]
+FineTuneOption = Annotated[
+    bool, typer.Option("--fine-tune", help="For posts: start afresh and train the text backbone too. Slow.")
+]
+
+
+def train(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Labelled rows. Default: the desk's verdicts.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="The new model's name. Default: from the time.")] = None,
+    model: RecipeOption = None,
+    fresh: Annotated[bool, typer.Option("--from-scratch", help="Start from the backbones.")] = False,
+    fine_tune: FineTuneOption = False,
+    adopt: Annotated[bool, typer.Option("--adopt", help="Put the new model in use.")] = False,
+    columns: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Train a model and save it in the workspace, for `--model NAME` or the Models page."""
+    from desk import adoption, training
+    from desk.cards import read_lineage
+    from desk.examples import from_verdicts
+    from desk.models import ROLES, new_folder
+    from desk.workspace import Workspace
+
+    desk, reporter = Workspace.find(workspace), RowReporter()
+    name = new_folder(desk, name or f"desk-{datetime.now():%Y%m%d-%H%M%S}").name
+    with progress_bar() as progress:
+        labelled = (
+            _read(files, columns, desk, reporter)
+            if files
+            else [each for role in ROLES for each in from_verdicts(desk, role)]
+        )
+        role = training.role_named(desk, model) or training.commonest_role(labelled)
+        plan = training.plan_for(desk, role, model, fresh=fresh, fine_tune=fine_tune)
+        source = ", ".join(file.name for file in files) if files else "the desk's verdicts"
+        folder = training.train(desk, plan, _only(role, labelled), name, source, progress)
+    print(f"Saved {name} in {folder}. {read_lineage(folder).finding}", file=sys.stderr)
+    if adopt:
+        adoption.adopt(desk, name)
+    reporter.finish()
+
+
+def evaluate(
+    file: Annotated[
+        Path, typer.Argument(help="Labelled rows. With a `split` column, `test` rows are scored.")
+    ],
+    model: RecipeOption = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Leave out each value in turn, and retrain from the backbones."),
+    ] = None,
+    also: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="With --by: more rows to train on.")
+    ] = None,
+    fine_tune: FineTuneOption = False,
+    rule: Annotated[
+        Literal["default", "4A", "4B"], typer.Option(help="For pairs: the five-way rule.")
+    ] = "default",
+    submission: Annotated[
+        Path | None,
+        typer.Option(help="For pairs: write FACTIFY's answer.csv for every row, labelled or not."),
+    ] = None,
+    columns: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write a model's figures as JSON, each with its 95% interval."""
+    from desk import evaluation, training
+    from desk.intake.reading import read_rows
+    from desk.models import folder_named, in_use
+    from desk.submission import write_submission
+    from desk.workspace import Workspace
+    from engine.cache import kept_on_disk
+
+    if not by and (also or fine_tune or model == "paper"):
+        raise typer.BadParameter("--also, --fine-tune and --model paper retrain, so they need --by.")
+    desk, reporter = Workspace.find(workspace), RowReporter()
+    with progress_bar() as progress, kept_on_disk():
+        if submission:
+            with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+                write_submission(desk, RowReporter().accepted(rows), model, rule, submission)
+        labelled = _read([file], columns, desk, reporter)
+        if submission and not labelled:
+            return reporter.finish()
+        role = training.role_named(desk, model) or training.commonest_role(labelled)
+        labelled = _only(role, labelled)
+        if by:
+            plan = training.plan_for(desk, role, model, fresh=True, fine_tune=fine_tune)
+            more = _only(role, _read(also or [], None, desk, reporter))
+            judged = evaluation.left_out(desk, plan, labelled, by, more, progress)
+        else:
+            folder = folder_named(desk, model) if model else in_use(desk, role)
+            judged = evaluation.on_test_rows(desk, folder, labelled, progress)
+    print(json.dumps(evaluation.summarise(judged, rule), indent=1))
+    reporter.finish()
+
+
+def _read(
+    files: Sequence[Path], columns: list[str] | None, desk: "Workspace", reporter: RowReporter
+) -> list["Labelled"]:
+    from desk.examples import from_rows
+    from desk.intake.reading import read_rows
+
+    labelled = []
+    for file in files:
+        with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+            labelled += from_rows(reporter.accepted(rows, file.name), file.resolve().parent.name)
+    return labelled
+
+
+def _only(role: "Role", labelled: Sequence["Labelled"]) -> list["Labelled"]:
+    from desk.models import ROLES
+
+    kept = [each for each in labelled if each.role == role]
+    if others := len(labelled) - len(kept):
+        print(
+            f"This model is for {ROLES[role]}. Rows left out as another model's: {others:,}.", file=sys.stderr
+        )
+    return kept

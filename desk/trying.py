@@ -1,0 +1,31 @@
+"""What if: scores a changed case beside the original, and stores nothing."""
+
+from collections.abc import Collection
+
+from desk.models import model_behind, role_for
+from desk.scoring import Analysis, Unscored, analyse, judge_with
+from desk.workspace import Workspace
+from engine.cases import Case, Post
+from engine.errors import ModelError
+from explain.whatif import carried_over
+
+
+def try_change(
+    workspace: Workspace, case: Case, analysis: Analysis, changed: Case, dropped: Collection[str] = ()
+) -> Analysis:
+    """By the model that made `analysis`, so that the change is the only difference.
+
+    `dropped` are the labels of entities to leave out. A text put into another language gets that one's model.
+    """
+
+    def judge(one: Case) -> Analysis:
+        if role_for(one) == role_for(case):
+            return judge_with(workspace, model_behind(workspace, analysis.model))([one])[0]
+        if isinstance(result := analyse(workspace, [one])[0], Unscored):
+            raise ModelError(result.cause)
+        return result
+
+    if not (isinstance(case, Post) and isinstance(changed, Post) and analysis.kind == "post"):
+        return judge(changed)
+    found = getattr(judge(Post(changed.text, changed.image)), "entities", ())
+    return judge(carried_over(case, analysis.entities, changed, found, dropped))

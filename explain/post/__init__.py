@@ -1,0 +1,1 @@
+"""Explanations of a post's score."""

@@ -1,0 +1,64 @@
+"""Integrated gradients for a post, from an average text and a blank picture to the real ones."""
+
+import io
+from functools import cache
+
+from PIL import Image
+from torch import Tensor
+
+from engine.khicl.features import GRID, Batch, collate, to_cells
+from engine.khicl.text import read
+from engine.vision import pool_patches, see
+from explain.attribution import integrate, word_weights
+from explain.post.inspection import Inspection
+from explain.post.records import PostAttribution
+
+
+def attribute_post(inspection: Inspection) -> PostAttribution:
+    """The inputs are the backbones' vectors for each token and patch, where the trained part begins."""
+    model, post, features = inspection.model, inspection.post, inspection.features
+    settings = model.settings
+    batch = collate([features], settings)
+
+    def logit(tokens: Tensor, patches: Tensor | None = None) -> Tensor:
+        steps = Batch(*(tensor.expand(len(tokens), *tensor.shape[1:]) for tensor in batch))._replace(
+            tokens=tokens
+        )
+        if patches is not None:
+            steps = steps._replace(
+                cells=to_cells(patches), picture=pool_patches(patches, settings.image_backbone)
+            )
+        return model.network(steps, settings.off).logit
+
+    inputs, baselines = [batch.tokens], [model.network.text.centre.expand_as(batch.tokens)]
+    if post.image:
+        own, blank = (
+            sight.patches[None].to(batch.tokens)
+            for sight in see([post.image, _grey()], settings.image_backbone)
+        )
+        inputs.append(own)
+        baselines.append(blank)
+    (tokens, *patches), completeness = integrate(logit, tuple(inputs), tuple(baselines), steps=(12, 48))
+
+    offsets = list(features.tokens.offsets)
+    weights = tokens[0, : len(offsets)].sum(-1).tolist()
+    if "wording" not in settings.off:  # A linear term: its split is exact with no integral.
+        wording = model.wording.by_character(features.text)
+        offsets, weights = [*offsets, *read(post.text).origins], [*weights, *wording]
+        completeness = completeness.model_copy(update={"difference": completeness.difference + wording.sum()})
+    return PostAttribution(
+        words=word_weights(post.text, offsets, weights),
+        regions=_regions(patches[0]).tolist() if patches else (),
+        completeness=completeness,
+    )
+
+
+def _regions(patches: Tensor) -> Tensor:
+    per_patch = patches.sum(-1, keepdim=True)
+    return (to_cells(per_patch) * per_patch.shape[1] / GRID**2).view(GRID, GRID)
+
+
+@cache
+def _grey() -> bytes:
+    Image.new("RGB", (8, 8), "grey").save(content := io.BytesIO(), "PNG")
+    return content.getvalue()

@@ -1,0 +1,75 @@
+"""A post's analysis in plain words."""
+
+from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
+from explain.records import Completeness
+
+MEANING = (
+    "“Rumor” means that the post needs checking: it reads like a report that nobody has verified yet, or like "
+    "one with a faked or misused picture. It does not mean false. The model checks no facts."
+)
+LEGEND = (
+    "Orange, with a solid line or a plus, moves the score toward rumor. Blue, with a dashed line or a minus, "
+    "moves it away. These are integrated gradients, from an average text and a blank picture."
+)
+
+BLOCKS = {
+    "bias": "the starting point",
+    "text": "the text",
+    "picture": "the picture",
+    "wording": "wording seen in training",
+    "inconsistency": "what text and picture do not share",
+    "consistency": "what text and picture share",
+}
+NEGLIGIBLE = 0.005
+"""A term this small rounds to zero on the screen."""
+
+
+def headline(analysis: PostAnalysis) -> str:
+    return {
+        "rumor": "Suggests rumor: this needs checking",
+        "non-rumor": "Suggests non-rumor: no sign that this needs checking",
+        "unsure": "Unsure",
+    }[analysis.suggestion]
+
+
+def chance(analysis: PostAnalysis) -> str:
+    return f"rumor score {min(max(analysis.rumor_probability, 0.01), 0.99):.0%}"
+
+
+def name_of(term: Contribution) -> str:
+    return BLOCKS.get(term.name, term.name)
+
+
+def why(analysis: PostAnalysis) -> str:
+    """The largest contributions on each side, and how little the graph mattered when it did not."""
+    named = [(name_of(term), term.value) for term in analysis.blocks if term.name != "bias"]
+    named += [(f"the pair {pair.contribution.name}", pair.contribution.value) for pair in analysis.pairs]
+    total = sum(abs(value) for _, value in named)
+    largest = sorted(named, key=lambda term: -abs(term[1]))[:3]
+    large = [(name, value) for name, value in largest if abs(value) >= max(0.1 * total, 0.05)]
+    sides = {
+        "toward rumor": [f"{name} ({value:+.2f})" for name, value in large if value > 0],
+        "away from rumor": [f"{name} ({value:+.2f})" for name, value in large if value < 0],
+    }
+    ordered = sorted(sides.items(), reverse=bool(large) and large[0][1] > 0)
+    moves = ", and ".join(f"{side} by {' and '.join(names)}" for side, names in ordered if names)
+    sentence = f"The score is moved most {moves}." if moves else "Nothing in this post moves the score much."
+    from_graph = sum(abs(pair.contribution.value) for pair in analysis.pairs)
+    if not analysis.pairs:
+        return f"{sentence} The graph played no part."
+    return f"{sentence} The graph mattered little." if from_graph < max(0.15 * total, 0.05) else sentence
+
+
+def link(pair: AttendedPair) -> str:
+    if len(pair.path.nodes) == 1:
+        return "the same entity"
+    return "; ".join(pair.path.sentences) if pair.path.close else "no close link"
+
+
+def inexact(completeness: Completeness) -> str | None:
+    if completeness.acceptable:
+        return None
+    return (
+        f"These weights miss the change in the logit, {completeness.difference:+.2f}, by "
+        f"{abs(completeness.missed):.3f} ({completeness.error:.0%}). Read them as rough."
+    )

@@ -1,0 +1,66 @@
+"""A post or a pair with its analysis, the same on every page."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from desk.records import Verdict
+from desk.scoring import Analysis
+from desk.workspace import Workspace
+from engine.cases import Case, Post
+from engine.entities.records import Entity
+from engine.factify.records import PairAnalysis
+from engine.khicl.records import PostAnalysis
+from ui.post.view import show_post
+from ui.text import plain
+from ui.whatif import what_if
+
+
+def show_case(
+    workspace: Workspace,
+    case: Case,
+    analysis: Analysis | None,
+    *,
+    key: str,
+    blur: bool = False,
+    on_correction: Callable[[tuple[Entity, ...]], None] | None = None,
+    verdicts: Sequence[Verdict] = (),
+) -> None:
+    """`verdicts` go into the report that can be downloaded here."""
+    if isinstance(case, Post):
+        of_post = analysis if isinstance(analysis, PostAnalysis) else None
+        show_post(workspace, case, of_post, key=key, blur=blur, on_correction=on_correction)
+    else:
+        from ui.pair.view import show_pair
+
+        show_pair(
+            workspace, case, analysis if isinstance(analysis, PairAnalysis) else None, key=key, blur=blur
+        )
+    if analysis is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        trying = st.toggle(
+            "What if…", key=f"{key}-trying", help="Change the input and compare. Nothing is stored."
+        )
+        st.download_button(
+            "Report",
+            partial(_report, workspace, case, analysis, verdicts),
+            "factloupe-report.html",
+            "text/html",
+            key=f"{key}-report",
+            help="One file that opens offline, for an editor or a reader.",
+            type="tertiary",
+            icon=":material/description:",
+            on_click="ignore",
+        )
+        st.caption(f"Model {plain(analysis.model)}", width="content")
+    if trying:
+        with st.container(border=True):
+            what_if(workspace, case, analysis, key=f"{key}-if", blur=blur)
+
+
+def _report(workspace: Workspace, case: Case, analysis: Analysis, verdicts: Sequence[Verdict]) -> str:
+    from desk.report import report
+
+    return report(workspace, case, analysis, verdicts)

@@ -1,0 +1,53 @@
+"""Check: one post or pair, its explanation and a verdict."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from desk.samples import samples
+from desk.workspace import Workspace
+from engine.cases import Case
+from engine.entities.records import Entity
+from ui.choose import enter_case, pick_example
+from ui.scoring import analysis_when_ready, score_afresh
+from ui.text import plain
+
+
+def page() -> None:
+    if "checked" in st.session_state:
+        return _show(Workspace.find(), *st.session_state["checked"])
+    st.subheader("Check a post, or a claim against a document", anchor=False)
+    if case := enter_case("Check"):
+        _open(case, "")
+    st.subheader("Or try an example", anchor=False)
+    if name := pick_example():
+        _open(samples()[name].case, samples()[name].credit)
+
+
+def _open(case: Case, credit: str) -> None:
+    st.session_state["checked"] = case, credit
+    score_afresh()
+    st.rerun()
+
+
+def _show(workspace: Workspace, case: Case, credit: str) -> None:
+    from ui.case import show_case
+    from ui.verdict import verdict_form
+
+    def correct(entities: tuple[Entity, ...]) -> None:
+        st.session_state["checked"] = replace(case, entities=entities), credit  # type: ignore[call-arg]
+
+    key = f"check-{st.session_state['scoring round']}"
+    left, right = st.columns([17, 9], gap="medium")
+    with left:
+        shown = st.container()
+        analysis = analysis_when_ready(workspace, case)
+        with shown:
+            show_case(workspace, case, analysis, key=key, on_correction=correct)
+    with right:
+        verdict_form(workspace, case, analysis, key=key)
+        st.button(
+            "Check another", icon=":material/arrow_back:", on_click=st.session_state.pop, args=("checked",)
+        )
+        if credit:
+            st.caption(plain(f"An example with an invented text. {credit}"))

@@ -1,0 +1,1 @@
+"""A post on the screen."""
