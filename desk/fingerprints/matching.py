@@ -1,5 +1,7 @@
 """Whether two pictures are one: their spots line up, and so does what lies between the spots."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ MIN_LIKENESS = 0.8
 MIN_ALIGNED = 6
 MIN_SHARED = 0.5
 """How much of one of the pictures the other must cover."""
-MIN_CORRELATION = 0.6
+MIN_CORRELATION = 0.65
 """Of the fine detail. A shared logo, caption or page layout aligns spots too, and fails here."""
 
 
@@ -26,9 +28,14 @@ def same_picture(one: bytes, other: bytes) -> bool:
 
 
 def _mirrored(sketch: Sketch) -> Sketch:
-    places = sketch.places * [-1, 1] + [sketch.size[0] - 1, 0]
-    return Sketch(
-        sketch.size, sketch.thumbnail[:, ::-1].copy(), places, sketch.diameters, sketch.patterns * MIRROR
+    """Reflected in the line x = 0."""
+    left = 1 - sketch.corner[0] - sketch.size[0]
+    return replace(
+        sketch,
+        corner=np.array([left, sketch.corner[1]]),
+        thumbnail=sketch.thumbnail[:, ::-1].copy(),
+        places=sketch.places * [-1, 1],
+        patterns=sketch.patterns * MIRROR,
     )
 
 
@@ -62,8 +69,8 @@ def _correlation(first: Sketch, second: Sketch, transform: NDArray[np.float64]) 
 
 
 def _from_thumbnail(sketch: Sketch) -> NDArray[np.float64]:
-    x, y = sketch.size / THUMBNAIL
-    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+    (x, y), (left, top) = sketch.size / THUMBNAIL, sketch.corner
+    return np.array([[x, 0, left + (x - 1) / 2], [0, y, top + (y - 1) / 2], [0, 0, 1]])
 
 
 def _detail(thumbnail: NDArray[np.float32], covered: NDArray[np.bool_]) -> NDArray[np.float32]:

@@ -24,7 +24,7 @@ MIN_SPOTS = 6
 REACH = 2.5
 """The half-width of a patch, in diameters of its blob."""
 MIN_DIAMETER = 2.5
-BITS = 28
+BITS = 32
 DOUBTFUL_BITS = 3
 """A look-up tries both signs of this many of a pattern's weakest frequencies."""
 THUMBNAIL = 48
@@ -37,18 +37,19 @@ _BASIS = np.array([np.hypot(v, u) * np.outer(_WAVES[v], _WAVES[u]).ravel() for v
 MIRROR = np.array([-1 if u % 2 else 1 for _, u in _FREQUENCIES])
 """What mirroring multiplies a pattern by."""
 
-_HEAD = np.dtype([("size", "<u2", 2), ("thumbnail", "u1", (THUMBNAIL, THUMBNAIL))])
-_SPOT = np.dtype([("place", "<f2", 2), ("diameter", "<f2"), ("pattern", "i1", len(_FREQUENCIES))])
+_HEAD = np.dtype([("corner", "<u2", 2), ("size", "<u2", 2), ("thumbnail", "u1", (THUMBNAIL, THUMBNAIL))])
+_SPOT = np.dtype([("place", "<f2", 2), ("pattern", "i1", len(_FREQUENCIES))])
 
 
 @dataclass(frozen=True)
 class Sketch:
     """A fingerprint, unpacked. Spots come strongest first."""
 
+    corner: NDArray[np.float32]
     size: NDArray[np.float32]
+    """Of the part that the thumbnail shows, which is the picture without its frame."""
     thumbnail: NDArray[np.float32]
     places: NDArray[np.float32]
-    diameters: NDArray[np.float32]
     patterns: NDArray[np.float32]
     """Of unit length."""
 
@@ -56,12 +57,12 @@ class Sketch:
     def of(cls, fingerprint: bytes) -> "Sketch":
         head = np.frombuffer(fingerprint, _HEAD, 1)[0]
         spots = np.frombuffer(fingerprint, _SPOT, offset=_HEAD.itemsize)
-        parts = (head["size"], head["thumbnail"], spots["place"], spots["diameter"], _unit(spots["pattern"]))
+        parts = (head["corner"], head["size"], head["thumbnail"], spots["place"], _unit(spots["pattern"]))
         return cls(*(part.astype(np.float32) for part in parts))
 
 
 def picture_fingerprint(picture: Picture) -> bytes | None:
-    """At most 7.6 kB. None for a picture with nothing in it to recognise."""
+    """At most 7.3 kB. None for a picture with nothing in it to recognise."""
     grey = _grey(picture)
     return _fingerprint(grey, _blobs(grey))
 
@@ -100,11 +101,22 @@ def _fingerprint(grey: NDArray[np.uint8], blobs: NDArray[np.float32]) -> bytes |
     if len(blobs) < MIN_SPOTS:
         return None
     head, spots = np.zeros(1, _HEAD), np.zeros(len(blobs), _SPOT)
-    head["size"] = size
-    head["thumbnail"] = cv2.resize(grey, (THUMBNAIL, THUMBNAIL), interpolation=cv2.INTER_AREA)
-    spots["place"], spots["diameter"] = blobs[:, :2], blobs[:, 2]
+    rows, columns = _inside_frame(grey)
+    head["corner"], head["size"] = (columns.start, rows.start), grey[rows, columns].shape[::-1]
+    head["thumbnail"] = cv2.resize(grey[rows, columns], (THUMBNAIL, THUMBNAIL), interpolation=cv2.INTER_AREA)
+    spots["place"] = blobs[:, :2]
     spots["pattern"] = np.round(127 * _unit(_patches(grey, blobs) @ _BASIS))
     return head.tobytes() + spots.tobytes()
+
+
+def _inside_frame(grey: NDArray[np.uint8]) -> tuple[slice, slice]:
+    """Without the outer rows and columns that are mostly of the rim's colour, a caption on them included."""
+    rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    blank = np.abs(grey - np.median(rim)) < 10
+    rows, columns = (np.flatnonzero(blank.mean(axis=axis) < 0.6) for axis in (1, 0))
+    if len(rows) * len(columns) < grey.size / 3:  # A page of text or a dark scene, and no frame.
+        return slice(0, None), slice(0, None)
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 
 
 def _patches(grey: NDArray[np.uint8], blobs: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -3,10 +3,11 @@
 import base64
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from desk.intake.values import as_text
@@ -35,17 +36,24 @@ def is_url(reference: str) -> bool:
 
 
 def references(value: Any) -> list[str]:
-    """The pictures in one cell: a path, a JSON list, or URLs joined by commas."""
+    """The pictures in one cell: a path, a JSON list, or paths or URLs joined by commas."""
     if isinstance(value, str) and value.startswith('["'):
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
-    if isinstance(value, list):
-        parts = [as_text(part) for part in value]
-    else:
-        parts = (
-            re.split(r"(?i)[,|;\s](?=https?://)", text) if is_url(text := as_text(value).strip()) else [text]
-        )
+    parts = [as_text(part) for part in value] if isinstance(value, list) else _joined(as_text(value).strip())
     return [part.rstrip(",|; ") if is_url(part) else part for part in map(str.strip, parts) if part]
+
+
+def _joined(cell: str) -> list[str]:
+    """A comma may also stand inside a URL or a file's name."""
+    if is_url(cell):
+        return re.split(r"(?i)[,|;\s](?=https?://)", cell)
+    parts = re.split("[,|;]", cell)
+    return parts if all(part.rstrip().lower().endswith(PICTURE_SUFFIXES) for part in parts) else [cell]
+
+
+def file_name(reference: str) -> str:
+    return reference.replace("\\", "/").rpartition("/")[2]
 
 
 @dataclass
@@ -56,11 +64,10 @@ class PictureFolder:
     """Paths start here."""
     temporary: bool = False
     """Whether the folder goes when reading ends, so that rows must hold their pictures' content."""
-    flat: bool = False
-    """Whether the files lost their folders on the way, as those chosen in a browser do."""
+    moved: Mapping[str, Path] = field(default_factory=dict)
+    """Files that lost their folders on the way, as those chosen in a browser do, by their old paths."""
     store: Path | None = None
     """The workspace's own pictures, which an export without its pictures names by their content."""
-    _claimed: dict[str, str] = field(default_factory=dict)
 
     def picture(self, reference: str) -> Picture:
         """A picture that is known to open."""
@@ -73,25 +80,19 @@ class PictureFolder:
         return picture_bytes(path) if self.temporary else path
 
     def _locate(self, reference: str) -> Path:
-        relative = reference.replace("\\", "/")
+        if reference in self.moved:
+            return self.moved[reference]
         try:
-            path = (self.base / relative).resolve()
+            path = (self.base / reference.replace("\\", "/")).resolve()
             if not path.is_relative_to(self.root):
                 raise PictureError(
                     f"The picture {reference[:200]!r} is outside the file's folder, and was not read."
                 )
             if path.is_file():
                 return path
-            name = PurePosixPath(relative).name
+            name = file_name(reference)
             if self.store and _CONTENT_NAME.fullmatch(name) and (self.store / name).is_file():
                 return self.store / name
-            # By name alone, and for one path only: a/1.jpg and b/1.jpg are different pictures.
-            if (
-                self.flat
-                and (self.root / name).is_file()
-                and self._claimed.setdefault(name, relative) == relative
-            ):
-                return self.root / name
         except (OSError, ValueError, RuntimeError):
             pass  # A name that no file can have, or a loop of links.
         raise PictureError(f"The picture {reference[:200]!r} is missing.")

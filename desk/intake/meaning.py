@@ -65,7 +65,7 @@ class _Reading:
             blank = not case.text.strip()
         if blank and not self.pictures and not self.urls and not self.own:
             raise FactloupeError(" ".join(["It has no text and no picture.", *self.faults]))
-        given_id = self._text("id").strip()
+        given_id = self._text("id") if self.own else self._text("id").strip()
         labelled = self._post_label() if isinstance(case, Post) else self._pair_labels()
         history = self._history(case, labelled)
         if history and history.corrections and isinstance(case, Post):

@@ -1,12 +1,12 @@
 """JSON and JSON Lines. Which of the two a file is goes by its content, not its name."""
 
 import json
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, TextIO
-
-import ijson
+from typing import Any, NamedTuple, TextIO
 
 from desk.intake.label_studio import is_task, task_cells
 from desk.intake.limits import MAX_NESTING, MAX_RECORD
@@ -16,39 +16,47 @@ from desk.intake.rows import Cells, Rejected
 from desk.intake.x_api import is_response, response_posts
 from engine.errors import FactloupeError
 
-_TOO_DEEP = f"It is nested more than {MAX_NESTING} levels deep."
+_BLOCK = 2**16
 _WRAPPERS = ("data", "items", "rows", "posts", "pairs", "records", "results", "tasks")
+_BETWEEN = re.compile(r"[\s,\]]*")
 _DECODER = json.JSONDecoder(strict=False)
+
+
+class _Broken(NamedTuple):
+    cause: str
+
+
+_TOO_DEEP = _Broken(f"It is nested more than {MAX_NESTING} levels deep.")
 
 
 def read_objects(path: Path) -> Iterator[Cells | Rejected]:
     """Rows are numbered by line in JSON Lines, and by position otherwise."""
     with open_text(path) as file:
         warnings = encoding_warnings(file)
-        start = file.read(2**16).lstrip()
+        by_line = _is_by_line(file.read(_BLOCK).lstrip())
         file.seek(0)
-        by_line = not start.startswith("[") and not _spans_lines(start)
         positions = count(1)
-        for line, value in _lines(file) if by_line else enumerate(_values(file, start.startswith("[")), 1):
+        for line, value in _lines(file) if by_line else enumerate(_values(file), 1):
             rows = _unwrapped(value)
             for row in rows:
                 position = next(positions)
                 number = line if by_line and len(rows) == 1 else position
-                if isinstance(row, dict):
-                    yield task_cells(number, row) if is_task(row) else Cells(number, row, warnings)
-                    warnings = ()
-                else:
+                if not isinstance(row, dict):
                     yield Rejected(
-                        number, str(row) if isinstance(row, ValueError) else "It is not a JSON object."
+                        number, row.cause if isinstance(row, _Broken) else "It is not a JSON object."
                     )
+                    continue
+                cells = task_cells(number, row) if is_task(row) else Cells(number, row)
+                yield replace(cells, warnings=warnings + cells.warnings) if warnings else cells
+                warnings = ()
 
 
-def _spans_lines(start: str) -> bool:
-    """Whether the first object is laid out over several lines, rather than broken off on its own."""
-    first, _, rest = start.partition("\n")
-    return (
-        first.startswith("{") and not first.rstrip().endswith("}") and rest.lstrip().startswith(('"', "{ "))
-    )
+def _is_by_line(start: str) -> bool:
+    """Also when the first line is broken, which differs from a value that is laid out over several."""
+    first, _, second = (part.strip() for part in start.partition("\n"))
+    if first.startswith("["):
+        return first.endswith("]") and second.startswith("{")
+    return not first.startswith("{") or first.endswith("}") or not second.startswith(('"', "}"))
 
 
 def _unwrapped(value: Any) -> list[Any]:
@@ -65,21 +73,48 @@ def _unwrapped(value: Any) -> list[Any]:
 
 def _lines(file: TextIO) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(read_lines(file), 1):
-        if line.isspace():
-            continue
-        try:
-            value = _DECODER.decode(line.lstrip("\ufeff"))
-            if line.count("[") + line.count("{") > MAX_NESTING and _too_deep(value):
-                value = ValueError(_TOO_DEEP)
-        except RecursionError:
-            value = ValueError(_TOO_DEEP)
-        except json.JSONDecodeError as error:
-            value = ValueError(
-                f"It is not valid JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}."
-            )
-        except ValueError:
-            value = ValueError("It holds a number with thousands of digits.")
-        yield number, value
+        if line := line.strip().lstrip("\ufeff"):
+            value, end = _decode(line, 0)
+            if end and line[end:].strip(" ,"):
+                value = _Broken(f"It is not valid JSON: more follows the value, at character {end + 1}.")
+            yield number, value
+
+
+def _values(file: TextIO) -> Iterator[Any]:
+    """Each element of the top array, or else each top value, so that memory stays flat.
+
+    The standard decoder does the parsing. ijson's turns half an emoji into "?", or stops at it.
+    """
+    text, start = file.read(_BLOCK).lstrip().removeprefix("["), 0
+    while True:
+        start = between.end() if (between := _BETWEEN.match(text, start)) else start
+        value, end = _decode(text, start)
+        if 0 < end < len(text):
+            yield value
+            start = end
+        elif len(text) - start > MAX_RECORD:
+            raise FactloupeError(f"A JSON value is broken, or longer than {MAX_RECORD:,} characters.")
+        elif (end or value is not _TOO_DEEP) and (more := file.read(max(_BLOCK, len(text) - start))):
+            text, start = text[start:] + more, 0
+        else:
+            if start < len(text):
+                yield value if end else _Broken(f"{value.cause} The rest of the file was not read.")
+            return
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    """The value and where it ends, which is 0 if that cannot be told."""
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except RecursionError:
+        return _TOO_DEEP, 0
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at character {error.pos - start + 1}"
+        return _Broken(f"It is not valid JSON: {cause}."), 0
+    except ValueError:
+        return _Broken("It holds a number with thousands of digits."), 0
+    brackets = text.count("[", start, end) + text.count("{", start, end)
+    return _TOO_DEEP if brackets > MAX_NESTING and _too_deep(value) else value, end
 
 
 def _too_deep(value: Any) -> bool:
@@ -88,40 +123,3 @@ def _too_deep(value: Any) -> bool:
         nested = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
         level = [inner for values in nested for inner in values]
     return any(isinstance(inner, dict | list) for inner in level)
-
-
-class _Metered:
-    """Feeds the parser, and stops it when one value outgrows the limit."""
-
-    def __init__(self, file: TextIO) -> None:
-        self.file = file
-        self.spent = 0
-
-    def read(self, size: int) -> bytes:
-        text = self.file.read(size)
-        self.spent += len(text)
-        if self.spent > MAX_RECORD:
-            raise FactloupeError(f"A JSON value is longer than {MAX_RECORD:,} characters. Use JSON Lines.")
-        return text.encode(errors="replace")
-
-
-def _values(file: TextIO, in_array: bool) -> Iterator[Any]:
-    """Each top value, or each element of the top array, built one at a time so that memory stays flat."""
-    source = _Metered(file)
-    builder, depth = ijson.ObjectBuilder(), 0
-    try:
-        for event, value in ijson.basic_parse(source, multiple_values=True):
-            change = event.startswith("start") - event.startswith("end")
-            depth += change
-            if depth > MAX_NESTING + in_array:
-                yield ValueError(f"{_TOO_DEEP} The rest of the file was not read.")
-                return
-            if in_array and (depth, change) in ((1, 1), (0, -1)):
-                continue
-            builder.event(event, value)
-            if depth <= in_array:
-                yield builder.value
-                builder, source.spent = ijson.ObjectBuilder(), 0
-    except (ijson.JSONError, ValueError, ArithmeticError) as error:
-        cause = str(error).splitlines()[0].rstrip(".")
-        yield ValueError(f"It is not valid JSON ({cause}). The rest of the file was not read.")

@@ -28,7 +28,8 @@ _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 def exported_name(column: str) -> str:
     """The name of a user's column in an export, where it must not pass for one of ours."""
     taken = column in OWN_FIELDS or column.startswith(_KEPT) or _CONTINUED.fullmatch(column)
-    return f"{_KEPT}{column}." if taken else column
+    trimmed = not column or column != column.strip().lstrip("\ufeff")  # As a table's header would be.
+    return f"{_KEPT}{column}." if taken or trimmed else column
 
 
 def original_name(column: str) -> str:

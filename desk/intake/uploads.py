@@ -1,6 +1,7 @@
 """Files chosen in a browser, laid out as the folder that they came from, and a first look at them."""
 
 import shutil
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,9 +12,9 @@ from typing import IO
 
 from desk.intake.archives import unpack
 from desk.intake.columns import ColumnMapping, Layout, lay_out
-from desk.intake.folders import PICTURE_SUFFIXES, PictureFolder
+from desk.intake.folders import PICTURE_SUFFIXES, PictureFolder, file_name, is_url, references
 from desk.intake.reading import SAMPLE_ROWS, columns_of, source_rows
-from desk.intake.rows import Rejected, Row
+from desk.intake.rows import Cells, Rejected, Row
 from desk.intake.sources import Source, check_table, tables_in
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
@@ -27,7 +28,9 @@ class Upload:
         self.root = Path(self._scratch.name).resolve() / "files"
         self._arrivals = self.root.with_name("arrivals")
         named = [(PureWindowsPath(name).name, content) for name, content in files]
-        self._loose = any(name.lower().endswith(PICTURE_SUFFIXES) for name, _ in named)
+        counts = Counter(name for name, _ in named if name.lower().endswith(PICTURE_SUFFIXES))
+        self._loose = {name for name, count in counts.items() if count == 1}
+        self._moved: dict[str, dict[str, Path]] = {}
         zips = sum(name.lower().endswith(".zip") for name, _ in named)
         try:
             self.root.mkdir()
@@ -64,7 +67,23 @@ class Upload:
         """Without a table, the pictures are the posts."""
         path = self.root / table if table else self.root
         base = path.parent if table else self.root
-        return Source(path, PictureFolder(self.root, base, flat=self._loose, store=workspace.images))
+        source = Source(path, PictureFolder(self.root, base, store=workspace.images))
+        if table and self._loose:
+            if table not in self._moved:
+                self._moved[table] = self._by_name(source)
+            source.folder.moved = self._moved[table]
+        return source
+
+    def _by_name(self, source: Source) -> dict[str, Path]:
+        """Unless two paths end in the same name: nothing says whether 1.jpg was a/1.jpg or b/1.jpg."""
+        paths = defaultdict(set)
+        for row in source.cells():
+            for value in row.values.values() if isinstance(row, Cells) else ():
+                for reference in references(value):
+                    if file_name(reference) in self._loose:
+                        paths[file_name(reference)].add(reference)
+        local = {name: [each for each in found if not is_url(each)] for name, found in paths.items()}
+        return {found[0]: self.root / name for name, found in local.items() if len(found) == 1}
 
 
 @dataclass(frozen=True)

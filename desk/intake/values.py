@@ -2,21 +2,18 @@
 
 import json
 import math
-from decimal import Decimal
 from typing import Any
 
 
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, Decimal):
-        value = float(value)
     if value is None or value in ([], {}) or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer():
         # Past 15 digits a float has lost some, and the exponent says so.
         return str(int(value)) if abs(value) < 1e15 else f"{value:.14e}"
-    return json.dumps(value, ensure_ascii=False, default=float)
+    return json.dumps(value, ensure_ascii=False)
 
 
 def member(value: Any, *path: str) -> Any:
