@@ -52,11 +52,11 @@ def _joined(parts: Iterable[str]) -> str:
 
 
 def _plain(content: bytes) -> Iterator[str]:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    if (text := from_bytes(content).best()) is None:
+    if (encoding := chardet.detect(content, compat_names=False)["encoding"]) is None:
         raise DocumentError("is not a text file.")
-    yield str(text)
+    yield content.decode(encoding, errors="replace")
 
 
 def _pdf(content: bytes) -> Iterator[str]:
