@@ -26,17 +26,19 @@ def label_axis(labels: Sequence[str]) -> dict[str, object]:
     return {"tickvals": list(range(len(ticks))), "ticktext": ticks, "automargin": True, "fixedrange": True}
 
 
-def bars(names: Sequence[str], values: Sequence[float], axis: str, chosen: int | None = None) -> Chart:
-    """Signed bars, the first on top. Choosing one fades the others."""
+def bars(
+    names: Sequence[str], values: Sequence[float], axis: str, chosen: int | None = None, *, signs: bool = True
+) -> Chart:
+    """The first bar is on top, and choosing one fades the others. Without `signs` they are plain sizes."""
     trace = go.Bar(
         x=list(values),
         y=list(range(len(names))),
         orientation="h",
         marker_color=[
-            translucent(signed(value), 1 if chosen in (None, row) else 0.3)
+            translucent(signed(value) if signs else FOCUS, 1 if chosen in (None, row) else 0.3)
             for row, value in enumerate(values)
         ],
-        texttemplate="%{x:+.2f}",
+        texttemplate="%{x:+.2f}" if signs else "%{x:.2f}",
         textposition="outside",
         cliponaxis=False,
         hoverinfo="none",
@@ -45,7 +47,7 @@ def bars(names: Sequence[str], values: Sequence[float], axis: str, chosen: int |
     layout = go.Layout(
         height=70 + 26 * len(names),
         margin=MARGIN,
-        xaxis={"title": axis, "range": [-reach, reach], "zeroline": True, "fixedrange": True},
+        xaxis={"title": axis, "range": [-reach * signs, reach], "zeroline": True, "fixedrange": True},
         yaxis={**label_axis(names), "autorange": "reversed"},
     )
     rows = zip(names, values, strict=True)

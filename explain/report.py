@@ -1,0 +1,96 @@
+"""One item as a single HTML file that needs nothing else to open."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import jinja2
+from markupsafe import Markup
+from PIL import Image
+
+from engine.cases import Pair, Post
+from engine.factify.records import PairAnalysis
+from engine.khicl.records import PostAnalysis
+from engine.pictures import open_picture
+from explain.marking import Mark, marked_html, weight_marks
+from explain.network import network_html
+from explain.overlay import overlaid
+from explain.pair.pictures import claim_regions
+from explain.pair.wording import summary
+from explain.palette import signed
+from explain.post import figures, wording
+from explain.post.records import PostAttribution
+
+_templates = jinja2.Environment(loader=jinja2.PackageLoader("explain", "."), autoescape=True)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    sentences: Sequence[str] = ()
+    markup: Markup = field(default_factory=Markup)
+    pictures: Sequence[Image.Image] = ()
+    bars: Sequence[tuple[str, float]] = ()
+
+
+def render(sections: Sequence[Section], footer: str) -> str:
+    return _templates.get_template("report.html").render(
+        sections=sections, footer=footer, inline=_inline, signed=signed
+    )
+
+
+def post_sections(post: Post, analysis: PostAnalysis, attribution: PostAttribution | None) -> list[Section]:
+    images = [open_picture(post.image)] if post.image else []
+    suggestion = f"{wording.headline(analysis)} ({wording.chance(analysis)}). {analysis.unsure_because or ''}"
+    sections = [
+        Section(
+            "The post",
+            analysis.notes,
+            marked_html(post.text, figures.entity_marks(analysis.entities)),
+            [overlaid(image, figures.entity_regions(analysis.entities)) for image in images],
+        ),
+        Section("What the model suggests", [suggestion, wording.why(analysis), wording.MEANING]),
+        Section(
+            "What moved the score",
+            [f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}."],
+            bars=[(name, value) for name, value, _ in figures.split_rows(analysis, most_pairs=6)],
+        ),
+    ]
+    if attribution:
+        sections.append(
+            Section(
+                "Words and regions",
+                [wording.LEGEND, wording.inexact(attribution.completeness) or ""],
+                marked_html(post.text, weight_marks(attribution.words)),
+                [overlaid(image, weights=attribution.regions) for image in images],
+            )
+        )
+    if pairs := [analysis.pairs[at] for at in figures.paths_to_draw(analysis, 6)]:
+        drawn = network_html([pair.path for pair in pairs], [pair.contribution.value for pair in pairs])
+        sections.append(Section("Paths in the knowledge graph", markup=Markup(drawn)))
+    return sections
+
+
+def pair_sections(pair: Pair, analysis: PairAnalysis) -> list[Section]:
+    claimed = (
+        [overlaid(open_picture(pair.claim_image), claim_regions(analysis.pictures))]
+        if pair.claim_image
+        else []
+    )
+    documented = [overlaid(open_picture(pair.document_image))] if pair.document_image else []
+    evidence = [Mark(span.start, span.end, "Evidence") for span in analysis.evidence]
+    return [
+        Section("The claim", markup=marked_html(pair.claim), pictures=claimed),
+        Section("What the model suggests", summary(analysis)),
+        Section(
+            "The evidence, best first",
+            [f"“{pair.document[span.start : span.end]}”" for span in analysis.evidence],
+        ),
+        Section("The document", markup=marked_html(pair.document, evidence), pictures=documented),
+    ]
+
+
+def _inline(image: Image.Image) -> str:
+    image.save(content := io.BytesIO(), "JPEG", quality=88)
+    return f"data:image/jpeg;base64,{base64.b64encode(content.getvalue()).decode()}"

@@ -1,0 +1,144 @@
+"""A post for teaching: the steps, the controls, and the transformer's attention."""
+
+from functools import partial
+
+import streamlit as st
+
+from desk.explaining import inspect
+from desk.workspace import Workspace
+from engine.cases import Post
+from engine.khicl.records import PostAnalysis
+from engine.khicl.settings import PAPER, Block
+from explain.figures import heat_map
+from explain.marking import Mark
+from explain.post.attribution import attribute_post
+from explain.post.inspection import Inspection
+from explain.post.lessons import attention_by_word, disagreement
+from ui.background import when_ready
+from ui.figures import show_figure
+from ui.learn.steps import STEPS
+from ui.post.attribution import show_attribution
+from ui.post.view import show_marked_post, show_suggestion
+from ui.text import marked, plain
+
+TRANSFORMER, CONTRAST = "Transformer attention", "Attention or attribution"
+SWITCHES: dict[Block, str] = {
+    "inconsistency": "Compare",
+    "consistency": "Aggregate",
+    "nearest": "Nearest pairs",
+    "farthest": "Farthest pairs",
+    "text": "Text",
+    "picture": "Picture",
+    "wording": "Wording",
+}
+
+
+def teach_post(
+    workspace: Workspace, post: Post, analysis: PostAnalysis, first_step: str | None = None
+) -> None:
+    trained = inspect(workspace, post, analysis)
+    shown, controls = st.columns([3, 2], gap="large")
+    with controls:
+        seen = _as_set(trained)
+    with shown:
+        show_marked_post(post, analysis, key="learn")
+        show_suggestion(seen.analysis)
+    if seen is not trained:
+        controls.warning(
+            "This departs from the trained model, which never ran this way. Its own score is "
+            f"{analysis.rumor_probability:.1%}; with these settings it is {seen.analysis.rumor_probability:.1%}."
+        )
+    views = [*STEPS, TRANSFORMER, CONTRAST]
+    view = st.segmented_control(
+        "Step",
+        views,
+        default=first_step or views[0],
+        required=True,
+        key="step",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    if view == TRANSFORMER:
+        _transformer(trained)
+    elif view == CONTRAST:
+        _contrast(workspace, trained, analysis)
+    else:
+        STEPS[view](seen)
+
+
+def _as_set(trained: Inspection) -> Inspection:
+    settings = trained.model.settings
+    left, right = st.columns(2)
+    alpha = left.slider(
+        "α, how far along a path", 0.05, 1.0, settings.alpha, 0.05, key="alpha", bind="query-params"
+    )
+    top_k = right.slider("k, pairs at each end", 1, 6, settings.top_k, key="k", bind="query-params")
+    blocks = [block for block in SWITCHES if block not in settings.off]
+    on = st.pills(
+        "Blocks in use",
+        blocks,
+        selection_mode="multi",
+        default=blocks,
+        format_func=SWITCHES.__getitem__,
+        key="blocks",
+        bind="query-params",
+    )
+    if (alpha, top_k, set(on)) == (settings.alpha, settings.top_k, set(blocks)):
+        return trained
+    return trained.departing(
+        alpha=alpha, top_k=top_k, off=tuple(block for block in SWITCHES if block not in on)
+    )
+
+
+def _transformer(seen: Inspection) -> None:
+    if not seen.features.text:
+        st.info("This post has no text.")
+        return
+    left, right = st.columns([1, 3], gap="large")
+    settings = seen.model.settings
+    backbones = {"This model's text backbone": settings.text_backbone}
+    if settings.language == "en" and settings.text_backbone != PAPER.settings.text_backbone:
+        backbones["BERT, as in the paper"] = PAPER.settings.text_backbone
+    backbone = backbones[
+        left.radio(
+            "Transformer",
+            list(backbones),
+            key="transformer",
+            bind="query-params",
+            captions=[plain(name) for name in backbones.values()],
+            help="BERT is a further download of 440 MB.",
+        )
+    ]
+    if (
+        found := when_ready(("attention", seen.post, backbone), partial(seen.text_attention, backbone))
+    ) is None:
+        return
+    tokens, attention = found
+    layer = left.slider("Layer", 1, max(len(attention), 2), 1, key="layer", bind="query-params")
+    heads = ["All, averaged", *(str(head + 1) for head in range(attention.shape[1]))]
+    head = heads.index(left.selectbox("Head", heads, key="head", bind="query-params"))
+    left.markdown("Each row is one token, and shows how it spreads its attention over the others.")
+    weights = attention[min(layer, len(attention)) - 1]
+    with right:
+        show_figure(
+            heat_map(weights[head - 1] if head else weights.mean(0), tokens, tokens),
+            key="learn-heads",
+            name="attention",
+        )
+
+
+def _contrast(workspace: Workspace, seen: Inspection, analysis: PostAnalysis) -> None:
+    def work() -> tuple[list[Mark], str]:
+        looked = attention_by_word(seen)
+        most = max((word.weight for word in looked), default=1.0)
+        marks = [
+            Mark(word.start, word.end, f"{word.weight:.3f}", strength=word.weight / most) for word in looked
+        ]
+        return marks, disagreement(seen.post.text, looked, attribute_post(seen).words)
+
+    if found := when_ready(("contrast", seen.post, analysis), work):
+        st.markdown(f"##### {plain(found[1])}", anchors=False)
+        st.markdown("**Where the transformer looked**: its last layer's attention to each word")
+        marked(seen.post.text, found[0])
+        st.markdown("**What moved the score**")
+        show_attribution(workspace, seen.post, analysis, key="learn")
