@@ -14,10 +14,7 @@ from engine.cases import Pair, PairExample
 CLAIM_SETS = ("climate-fever", "healthver", "factcheck-bench")
 STANCES = {"agree": "entailed", "disagree": "refuted", "discuss": "not_entailed", "unrelated": "not_entailed"}
 TRAIN_PER_CLASS = {"climate-fever": 400, "healthver": 400, "factcheck-bench": 300, "fnc1": 250}
-SCORED_ROWS = {
-    "dev": {"climate-fever": 450, "healthver": 179, "factcheck-bench": 340},
-    "test": {"climate-fever": 800, "healthver": 700, "factcheck-bench": 695, "fnc1": 2000},
-}
+TEST_ROWS = {"climate-fever": 800, "healthver": 700, "factcheck-bench": 695, "fnc1": 1500}
 
 
 def shuffled_rows(data: Path, name: str) -> list[dict[str, Any]]:
@@ -50,10 +47,10 @@ def training_sample(data: Path, name: str) -> list[PairExample]:
     return as_examples(data, name, chosen)
 
 
-def scored_sample(data: Path, name: str, split: str = "test") -> list[PairExample]:
+def scored_sample(data: Path, name: str) -> list[PairExample]:
     """With the classes in their natural shares."""
-    rows = [row for row in shuffled_rows(data, name) if row["split"] == split]
-    return as_examples(data, name, rows[: SCORED_ROWS[split][name]])
+    rows = [row for row in shuffled_rows(data, name) if row["split"] == "test"]
+    return as_examples(data, name, rows[: TEST_ROWS[name]])
 
 
 def text_recipe(data: Path, without: str = "") -> list[PairExample]:

@@ -80,7 +80,7 @@ def _shrunk(pixels: Pixels, factor: float) -> Pixels:
 
 
 def _inside_bars(framed: Pixels, other: Pixels) -> Pixels:
-    """False on a frame or banner: a plain band along an edge, ending in a straight line that `other` lacks."""
+    """False on a frame or banner: a plain band at an edge, ending in a straight line that `other` lacks."""
     inside = np.ones(framed.shape[:2], bool)
     for turns in range(4):
         depth = int(np.rot90(inside, turns).shape[0] * DEEPEST_BAR)

@@ -96,7 +96,7 @@ def has_words(text: str) -> bool:
 
 
 def find_excerpts(texts: Sequence[tuple[str, str]]) -> list[Excerpt]:
-    """For each claim and document, both with words. Shared words shortlist sentences, and MiniLM ranks them."""
+    """For each claim and document, both with words. Shared words make a shortlist, and MiniLM ranks it."""
     claims = [claim_as_read(claim) for claim, _ in texts]
     documents = [_split(document) for _, document in texts]
     shortlists = list(map(_shortlist, claims, documents))

@@ -1,4 +1,4 @@
-"""The frozen entailment model: reads an excerpt with its claim, and gives the features that the head weighs."""
+"""The frozen entailment model: reads an excerpt with its claim, and gives what the head weighs."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

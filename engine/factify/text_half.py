@@ -117,9 +117,7 @@ def _notes(claim: str, excerpt: Excerpt, skipped: bool) -> tuple[str, ...]:
     if skipped:
         notes.append("No sentence of the document is near the claim, so none was read closely.")
     elif len(excerpt.evidence) < excerpt.sentences:
-        notes.append(
-            f"The model searched all {excerpt.sentences:,} sentences, and read the {len(excerpt.evidence)} marked."
-        )
+        notes.append(f"The model searched all {excerpt.sentences:,} sentences, and read only those marked.")
     return tuple(notes)
 
 

@@ -1,0 +1,1 @@
+"""Why the claim model judged a pair as it did."""

@@ -1,0 +1,101 @@
+"""One pair inside the entailment model: its tokens, its attention, and the words that moved its score."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from engine import hub
+from engine.cases import Pair, SubLabel
+from engine.device import device
+from engine.factify import reader
+from engine.factify.deberta import run_layers
+from engine.factify.heads import Head, log_odds
+from engine.factify.models import ClaimModel
+from engine.factify.passages import Excerpt, find_excerpts, has_words
+from engine.factify.text_half import TextHalf, cues
+from explain.attribution import integrate, word_weights
+from explain.records import Completeness, WordWeight
+
+STEPS = (16, 40)
+
+
+@dataclass(frozen=True)
+class Reading:
+    pair: Pair
+    excerpt: Excerpt
+    head: Head
+    network: Any = field(default_factory=reader.entailment_model)
+
+    @cached_property
+    def encoding(self) -> Any:
+        return reader.encode(self.excerpt.premise, self.excerpt.claim)
+
+    def tokens(self) -> list[str]:
+        return [token.removeprefix("▁") or "␣" for token in self.encoding.tokens()]
+
+    def attention(self) -> Tensor:
+        """(layers, heads, from, to)"""
+        with torch.no_grad():
+            return torch.cat(
+                [layer.attention for layer in self._layers(self._embed(self.encoding["input_ids"]))]
+            ).cpu()
+
+    def attributions(self, label: SubLabel) -> tuple[list[float], Completeness]:
+        """For each token: integrated gradients from a text of padding, with the cues held still."""
+        fixed, in_claim = cues(self.excerpt).to(device()), reader.claim_mask(self.encoding)
+        ids, padding = self.encoding["input_ids"], hub.tokenizer(reader.NLI).pad_token_id
+        sides = self.encoding.sequence_ids()
+        full = self._embed(ids)
+        blank = self._embed(
+            [token if side is None else padding for token, side in zip(ids, sides, strict=True)]
+        )
+
+        def score(progress: Tensor) -> Tensor:
+            # The path is straight. Nearly all the change comes in its first third, so the steps crowd there.
+            share = 0.35 * progress + 0.65 * progress**6
+            read = reader.features(
+                self.network, self._layers(blank + share[..., None] * (full - blank)), in_claim
+            )
+            return log_odds(self.head(torch.cat([fixed.expand(len(read), -1), read], dim=1)), label)
+
+        whole = full.new_ones(1, len(ids))
+        (weights,), completeness = integrate(score, (whole,), (whole * 0,), STEPS)
+        return weights[0].tolist(), completeness
+
+    def words(self, weights: list[float]) -> tuple[tuple[WordWeight, ...], tuple[WordWeight, ...]]:
+        """Tokens' weights as those of whole words in the claim, and in the document."""
+        sides: list[list[int]] = [
+            [place for place, side in enumerate(self.encoding.sequence_ids()) if side == wanted]
+            for wanted in (1, 0)
+        ]
+        offsets = self.encoding["offset_mapping"]
+        ends = [self.excerpt.in_document(offsets[place][1]) for place in sides[1]]
+        return (
+            word_weights(self.pair.claim, [offsets[at] for at in sides[0]], [weights[at] for at in sides[0]]),
+            word_weights(
+                self.pair.document, [(end - 1, end) for end in ends], [weights[at] for at in sides[1]]
+            ),
+        )
+
+    def _embed(self, ids: list[int]) -> Tensor:
+        return self.network.get_input_embeddings()(torch.tensor([ids], device=device()))
+
+    def _layers(self, embeddings: Tensor) -> Any:
+        return run_layers(self.network.deberta, embeddings, embeddings.new_ones(embeddings.shape[:2]))
+
+
+def reading_of(model: ClaimModel, pair: Pair) -> Reading | None:
+    """None if the entailment model had no part in this pair's score."""
+    half = model.text
+    if not (
+        isinstance(half, TextHalf)
+        and "read" in half.heads
+        and has_words(pair.claim)
+        and has_words(pair.document)
+    ):
+        return None
+    [excerpt] = find_excerpts([(pair.claim, pair.document)])
+    return None if half.skips(excerpt, pair.document) else Reading(pair, excerpt, half.heads["read"])

@@ -1,0 +1,1 @@
+"""A claim and its document on the screen."""

@@ -1,0 +1,96 @@
+"""FACTIFY step by step, for the Learn page. The step, layer and head are kept in the page's address."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from desk.models import model_behind
+from desk.workspace import Workspace
+from engine.cases import Pair
+from engine.errors import FactloupeError
+from engine.factify.records import PairAnalysis
+from explain.figures import heat_map
+from explain.pair import wording
+from explain.pair.grid import grid_chart, labels_by_rule
+from ui.background import when_ready
+from ui.figures import show_figure
+from ui.pair.attribution import show_attribution
+from ui.pair.view import show_claim, show_sources
+from ui.text import plain
+
+STEPS = ("Evidence", "Attention", "Attribution", "Grid")
+MOST_TOKENS = 60
+
+
+def teach_pair(workspace: Workspace, pair: Pair, analysis: PairAnalysis) -> None:
+    show_claim(pair, analysis)
+    step = st.segmented_control(
+        "Step", STEPS, default=STEPS[0], required=True, key="pair_step", bind="query-params"
+    )
+    if step == "Evidence":
+        st.markdown(
+            "**Find the evidence.** Sentences are ranked by meaning and by the rare words that they share "
+            "with the claim. The entailment model reads the best few together. The pictures are lined up "
+            "by their keypoints and subtracted; if they do not line up, they are compared as scenes."
+        )
+        show_sources(pair, analysis, key="learn-pair")
+    elif step == "Attention":
+        st.markdown(
+            "**Where the model looked.** Each row is a token, and sums to 1. Attention is not a cause."
+        )
+        _show_attention(workspace, pair, analysis)
+    elif step == "Attribution":
+        st.markdown("**What moved the score.** Each word's share of the way from a blank text to this one.")
+        show_attribution(workspace, pair, analysis, key="learn-pair")
+    else:
+        _show_grid(analysis)
+
+
+def _show_grid(analysis: PairAnalysis) -> None:
+    st.markdown(
+        "**From two sub-labels to one label.** FACTIFY defines the five cells in bold. The other four need a "
+        "rule: the paper's 4A or 4B, or Factloupe's default. Percentages take the halves as independent."
+    )
+    show_figure(grid_chart(analysis), key="learn-grid", name="grid")
+    if analysis.text:
+        labels = labels_by_rule(analysis.text.label, analysis.image.label if analysis.image else None)
+        said = "; ".join(f"{label} by {wording.RULE_NAMES[rule]}" for rule, label in labels.items())
+        st.markdown(plain(f"This pair, in the outlined cell, is {said}."))
+
+
+def _show_attention(workspace: Workspace, pair: Pair, analysis: PairAnalysis) -> None:
+    try:
+        work = partial(_attention, workspace, pair, analysis.model)
+        found = when_ready(("pair attention", pair, analysis.model), work, "Reading the pair")
+    except FactloupeError as error:
+        st.warning(plain(str(error)))
+        return
+    if found is None:
+        return
+    tokens, attention = found
+    if not tokens:
+        st.info("The entailment model did not read this pair, so it has no attention to show.")
+        return
+    left, right = st.columns(2)
+    layer = left.slider("Layer", 1, attention.shape[0], 9, key="pair_layer", bind="query-params")
+    head = right.slider(
+        "Head (0 is their mean)", 0, attention.shape[1], 0, key="pair_head", bind="query-params"
+    )
+    weights = attention[layer - 1, head - 1] if head else attention[layer - 1].mean(0)
+    rows = list(range(len(tokens)))
+    if len(tokens) > MOST_TOKENS:
+        rows = [0, *rows[tokens.index("[SEP]") + 1 :]]
+        st.caption("The text is long, so the rows are only the summary token and the claim's tokens.")
+    show_figure(
+        heat_map(weights[rows], [tokens[row] for row in rows], tokens),
+        key="learn-pair-attention",
+        name="attention",
+    )
+
+
+def _attention(workspace: Workspace, pair: Pair, version: str) -> tuple[list[str], Any]:
+    from explain.pair.reading import reading_of
+
+    reading = reading_of(model_behind(workspace, version), pair)
+    return (reading.tokens(), reading.attention().numpy()) if reading else ([], None)

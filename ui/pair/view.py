@@ -1,0 +1,101 @@
+"""A claim and its document, what the model suggests of each half, and the evidence."""
+
+import streamlit as st
+
+from desk.workspace import Workspace
+from engine.cases import Pair, SubLabel
+from engine.factify.records import Judgement, PairAnalysis
+from explain.pair import wording
+from explain.pair.quotes import evidence_marks, quoted
+from ui.pair.attribution import show_attribution
+from ui.pair.pictures import show_pictures
+from ui.text import marked, plain
+
+SHORT_DOCUMENT = 700
+_LOOKS: dict[SubLabel | None, tuple[str, str]] = {
+    "entailed": ("blue", "check"),
+    "not_entailed": ("gray", "help"),
+    "refuted": ("orange", "close"),
+    None: ("gray", "remove"),
+}
+
+
+def show_pair(
+    workspace: Workspace, pair: Pair, analysis: PairAnalysis | None, *, key: str, blur: bool = False
+) -> None:
+    show_claim(pair, analysis)
+    if analysis is None:
+        show_sources(pair, None, key=key, blur=blur)
+        return
+    evidence, moved = st.tabs(["Evidence", "What moved the score"], key=f"{key}-tabs", on_change="rerun")
+    if evidence.open:
+        with evidence:
+            show_sources(pair, analysis, key=key, blur=blur)
+    if moved.open:
+        with moved:
+            show_attribution(workspace, pair, analysis, key=key, blur=blur)
+    st.caption(plain(" ".join([wording.label_sentence(analysis), *analysis.notes])))
+
+
+def show_claim(pair: Pair, analysis: PairAnalysis | None) -> None:
+    """The claim, and under it both sub-labels."""
+    with st.container(height=110 if len(pair.claim) > 350 else "content", border=False, gap="xxsmall"):
+        st.caption("Claim" if pair.claim.strip() else "The claim has no text.")
+        if pair.claim.strip():
+            marked(pair.claim)
+    if analysis is None:
+        return
+    text, picture = st.columns(2, border=True)
+    with text:
+        _show_half(
+            wording.text_headline(analysis),
+            None if analysis.doubt else analysis.text,
+            wording.TEXT_NAMES,
+            analysis.doubt,
+        )
+    with picture:
+        _show_half(wording.picture_headline(analysis), analysis.image, wording.PICTURE_NAMES)
+    if warning := wording.picture_warning(analysis):
+        st.warning(warning, icon=":material/warning:")
+
+
+def show_sources(pair: Pair, analysis: PairAnalysis | None, *, key: str, blur: bool = False) -> None:
+    if pair.claim_image is None and pair.document_image is None:
+        _show_document(pair.document, analysis, key)
+        return
+    document, pictures = st.columns([4, 5] if pair.document.strip() else [1, 4])
+    with document:
+        _show_document(pair.document, analysis, key)
+    with pictures:
+        show_pictures(
+            pair,
+            analysis.pictures if analysis else None,
+            key=key,
+            blur=blur,
+            width=215 if pair.document.strip() else 320,
+        )
+
+
+def _show_half(
+    headline: str, judgement: Judgement | None, names: dict[SubLabel, str], doubt: str | None = None
+) -> None:
+    colour, icon = _LOOKS[judgement.label if judgement else None]
+    with st.container(gap="xxsmall"):
+        st.markdown(f":{colour}[:material/{icon}:] **{headline}**")
+        if detail := doubt or (judgement and wording.chances(judgement, names)):
+            st.caption(plain(detail))
+
+
+def _show_document(document: str, analysis: PairAnalysis | None, key: str) -> None:
+    if not document.strip():
+        st.caption("The document has no text.")
+        return
+    evidence = analysis.evidence if analysis else ()
+    marks = evidence_marks(evidence)
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Document, with the evidence marked" if evidence else "Document")
+            if evidence and len(document) > SHORT_DOCUMENT and not st.toggle("All of it", key=f"{key}-whole"):
+                document, marks = quoted(document, evidence, marks)
+        with st.container(height=270 if len(document) > 400 else "content", border=False):
+            marked(document, marks)
