@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 
@@ -26,25 +27,16 @@ PAGES = [
 
 def main() -> None:
     st.set_page_config(page_title="Factloupe", page_icon="🔎", layout="wide")
-    if learn_only():
-        shown = [entry for entry in PAGES if entry[1] == "learn"]
-    else:
-        shown = [entry for entry in PAGES if is_admin() or not entry[3]]
-        shown.append((plain(reviewer() or "Your name"), "you", "person", False))
-    pages = [
-        st.Page(
-            _page(module),
-            title=title,
-            icon=f":material/{icon}:",
-            url_path=_path(title, module),
-            default=not place,
-        )
-        for place, (title, module, icon, _) in enumerate(shown)
-    ]
     with downloads_shown():
-        st.navigation(pages, position="top").run()
+        st.navigation(list(_pages().values()), position="top").run()
     show_device()
     remember_name()
+    keys = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
+    st.html(f"<script>{keys}</script>", unsafe_allow_javascript=True)
+
+
+def go_to(module: str) -> None:
+    st.switch_page(_pages()[module])
 
 
 def show_error(error: Exception) -> bool:
@@ -58,10 +50,25 @@ def show_error(error: Exception) -> bool:
     return True
 
 
-def _page(module: str) -> Callable[[], None]:
-    """Imported when first opened, so that no page waits for another's libraries."""
+def _pages() -> dict[str, st.Page]:
+    """Those that this person may open. No address leads to any other."""
+    if learn_only():
+        shown = [entry for entry in PAGES if entry[1] == "learn"]
+    else:
+        shown = [entry for entry in PAGES if is_admin() or not entry[3]]
+        shown.append((plain(reviewer() or "Your name"), "you", "person", False))
+    return {
+        module: st.Page(
+            _drawer(module),
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=module if module == "you" else title.lower(),
+            default=not place,
+        )
+        for place, (title, module, icon, _) in enumerate(shown)
+    }
+
+
+def _drawer(module: str) -> Callable[[], None]:
+    """The page is imported when first opened, so that none waits for another's libraries."""
     return lambda: importlib.import_module(f"ui.pages.{module}").page()
-
-
-def _path(title: str, module: str) -> str:
-    return module if module == "you" else title.lower()

@@ -86,6 +86,7 @@ def answer_form(
 
     The fields and the buttons share one form, or a shortcut would send the note as it was before typing.
     """
+    key = f"{key}-verdict"  # keys.js finds the note and the rating by this.
     start = start or Answer()
     picked = st.session_state.get(f"{key}-picked", {})
     problem = st.session_state.pop(f"{key}-problem", None)

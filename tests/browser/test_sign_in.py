@@ -1,0 +1,51 @@
+import httpx
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from desk.people import issue_token, revoke_tokens
+from desk.reading import find_item
+from engine.cases import Post
+from tests.desks import add_cases, picture
+
+
+def status(url):
+    return httpx.get(url, trust_env=False).status_code
+
+
+def test_nothing_is_served_before_sign_in_or_after_revocation(workspace, server, page):
+    add_cases(workspace, a=Post("A secret post", picture(1)), b=Post("Another"))
+    token = issue_token(workspace, "Ada", "reviewer")
+    server.start()
+    page.goto("/review")
+    for typed in ("wrong", token):
+        page.get_by_label("Your token").fill(typed)
+        page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name="Review").click()
+    expect(page.get_by_text("A secret post").first).to_be_visible()
+    expect(page.get_by_role("link", name="Desk")).to_have_count(0)
+
+    shown = page.locator("img[src*='/media/']").first.evaluate("image => image.src")
+    assert page.request.get(shown).ok
+    assert {status(url) for url in (shown, server.url, f"{server.url}/api/items")} == {401}
+    with pytest.raises(InvalidStatus):
+        connect(f"ws://127.0.0.1:{server.port}/_stcore/stream", proxy=None)
+
+    page.wait_for_timeout(700)
+    revoke_tokens(workspace, "Ada")
+    page.get_by_role("button", name="Non-rumor").first.click()
+    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    assert find_item(workspace, "a").verdicts == ()
+    page.reload()
+    expect(page.get_by_label("Your token")).to_be_visible()
+
+
+def test_a_class_gets_the_learn_page_and_nothing_of_the_desk(workspace, server, page):
+    add_cases(workspace, a=Post("A secret post"))
+    issue_token(workspace, "Ada", "admin")
+    server.start("--learn-only")
+    page.goto("/review")
+    expect(page.get_by_text("Page not found")).to_be_visible()
+    expect(page.get_by_role("link", name="Review")).to_have_count(0)
+    assert "secret" not in page.content() + page.request.get("/api/items").text()

@@ -1,0 +1,61 @@
+"""Seen before: the item's near-copies, and what the desk said of them."""
+
+import streamlit as st
+
+from desk.matching import Copy, is_behind, near_copies
+from desk.records import Item
+from desk.verdicts import labels_asked
+from desk.workspace import Workspace
+from ui.items import STATUSES, excerpt
+from ui.pictures import show_picture
+from ui.text import marked, plain
+from ui.verdict import summary
+
+
+def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, blur: bool) -> dict[str, str]:
+    """Returns the id of each copy that can take this item's verdict, by the key of its checkbox."""
+    copies = near_copies(workspace, item)
+    if not copies:
+        st.caption(
+            "No copy found so far: items are still being compared."
+            if is_behind(workspace)
+            else "Not seen before."
+        )
+        return {}
+    boxes = {}
+    st.markdown(f"**Seen before**: {len(copies)} near-cop{'y' if len(copies) == 1 else 'ies'}")
+    with st.container(height=170 if len(copies) > 1 else "content", border=True, gap="xsmall"):
+        for copy in copies:
+            other = copy.item
+            hidden = item.hidden_from(reviewer) or other.hidden_from(reviewer)
+            verdict = None if hidden else other.settled
+            said = (
+                "verdicts hidden"
+                if hidden
+                else summary(verdict)
+                if verdict
+                else STATUSES[other.status].lower()
+            )
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"Same {' and '.join(copy.parts)}: **{plain(said)}**", width="stretch")
+                _look(copy, key=f"{key}-look-{other.key}", blur=blur)
+            if (
+                other.status != "done"
+                and not other.blind
+                and labels_asked(other.case) == labels_asked(item.case)
+            ):
+                boxes[box := f"{key}-copy-{other.key}"] = other.id
+                st.checkbox(f"Give my verdict to: {plain(excerpt(other, 70))}", key=box)
+            else:
+                st.caption(plain(excerpt(other, 90)))
+    return boxes
+
+
+def _look(copy: Copy, *, key: str, blur: bool) -> None:
+    view = st.popover("View", type="tertiary", key=key, on_change="rerun")
+    if view.open:
+        with view:
+            st.caption(plain(f"{copy.item.id} · {copy.item.batch}"))
+            marked(copy.item.text)
+            if copy.item.picture:
+                show_picture(copy.item.picture, key=key, blur=blur)
