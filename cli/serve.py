@@ -16,6 +16,7 @@ OPTIONS = {
     "browser.gatherUsageStats": False,
     "browser.serverAddress": "localhost",
     "client.allowedOrigins": [],
+    "client.disableDataExport": True,
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",

@@ -107,7 +107,7 @@ def test_copies_take_a_verdict_and_a_source_makes_a_pair(workspace, server, new_
     server.start()
     page = new_page("Ada")
     page.goto("/review")
-    page.get_by_text("Give my verdict to").click()
+    page.get_by_text("Same verdict for").click()
     read(page, SHARK)
     expect(page.get_by_text("$5 and $10").first).to_be_visible()
     page.keyboard.press("1")

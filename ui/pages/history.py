@@ -24,7 +24,7 @@ def page() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         who = st.selectbox("Reviewer", verdict_counts(workspace), None, placeholder="Everybody", width=240)
-        number = st.number_input(f"Page of {PAGE}", 1, 10**6, width=140)
+        number = st.number_input("Page", 1, 10**6, width=140)
         if is_admin():
             with st.popover("Export", width=140, icon=":material/download:"):
                 export_panel(workspace)
@@ -39,6 +39,7 @@ def page() -> None:
     table = st.dataframe(
         [_line(*each) for each in shown],
         height=min(38 + 33 * len(shown), 420),
+        column_config={"Note": st.column_config.TextColumn(width="medium")},
         on_select="rerun",
         selection_mode="single-row",
         key=f"history-{hash(tuple(verdict.token for _, verdict in shown))}",

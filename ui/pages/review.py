@@ -18,7 +18,7 @@ from ui.people import ask_name, is_admin, reviewer
 from ui.review.copies import show_copies
 from ui.review.details import show_details, show_more_pictures
 from ui.review.scoring import show_scoring
-from ui.review.source import source_button
+from ui.review.source import OPENER, source_button
 from ui.review.toolbar import toolbar
 from ui.review.turn import Turn, turn_for
 from ui.text import plain
@@ -64,6 +64,8 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
             st.info("Blind review: the model's and colleagues' answers stay hidden until yours is in.")
         elif item.problem:
             st.warning(f"Not scored. {plain(item.problem)} You can still log verdicts.")
+        elif item.analysis_outdated:
+            st.caption("The correction is saved. The post is being scored again.")
         elif not seen:
             st.caption("The model has not scored this yet. You need not wait for it.")
     with right:
@@ -71,7 +73,9 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
         _steps(turn, item)
         st.toggle("Blur pictures", settings.blur, key="blur", bind="query-params")
         st.caption(KEYS)
-        show_scoring(turn.workspace, None if hidden or seen else item)
+        # Drawing the page again, when the analysis arrives, would close the dialog for a source.
+        awaited = not (hidden or seen or st.session_state.get(OPENER))
+        show_scoring(turn.workspace, item if awaited else None)
 
 
 def _judge(turn: Turn, item: Item, seen: Analysis | None, settings: Settings, blur: bool) -> None:

@@ -11,6 +11,8 @@ from ui.pictures import show_picture
 from ui.text import marked, plain
 from ui.verdict import summary
 
+LISTED = 15
+
 
 def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, blur: bool) -> dict[str, str]:
     """Returns the id of each copy that can take this item's verdict, by the key of its checkbox."""
@@ -23,9 +25,10 @@ def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, bl
         )
         return {}
     boxes = {}
-    st.markdown(f"**Seen before**: {len(copies)} near-cop{'y' if len(copies) == 1 else 'ies'}")
-    with st.container(height=170 if len(copies) > 1 else "content", border=True, gap="xsmall"):
-        for copy in copies:
+    count = f"{LISTED} or more" if len(copies) >= LISTED else len(copies)
+    st.markdown(f"**Seen before**: {count} near-cop{'y' if count == 1 else 'ies'}")
+    with st.container(height=190 if len(copies) > 1 else "content", border=True, gap=None):
+        for copy in copies[:LISTED]:
             other = copy.item
             hidden = item.hidden_from(reviewer) or other.hidden_from(reviewer)
             verdict = None if hidden else other.settled
@@ -45,9 +48,9 @@ def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, bl
                 and labels_asked(other.case) == labels_asked(item.case)
             ):
                 boxes[box := f"{key}-copy-{other.key}"] = other.id
-                st.checkbox(f"Give my verdict to: {plain(excerpt(other, 70))}", key=box)
+                st.checkbox(f"Same verdict for: {plain(excerpt(other, 36))}", key=box)
             else:
-                st.caption(plain(excerpt(other, 90)))
+                st.caption(plain(excerpt(other, 60)))
     return boxes
 
 

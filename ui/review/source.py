@@ -8,9 +8,13 @@ from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from ui.text import plain
 
+OPENER = "attach-source"
+
 
 def source_button(workspace: Workspace, post: Item, reviewer: str) -> None:
-    if st.button("Attach a source", icon=":material/attach_file:", disabled=post.hidden_from(reviewer)):
+    if st.button(
+        "Attach a source", OPENER, icon=":material/attach_file:", disabled=post.hidden_from(reviewer)
+    ):
         _ask(workspace, post, reviewer)
 
 
