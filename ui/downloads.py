@@ -56,7 +56,7 @@ def export_panel(workspace: Workspace) -> None:
         batch = st.selectbox(
             "Batch to export", batch_names(workspace), index=None, placeholder="All batches", width=280
         )
-        asked = st.button("Export", icon=":material/output:")
+        asked = st.button("Write the file")
     offer = _OFFERS[format]
     st.caption(offer.about)
     if not asked:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from desk.intake.remote import with_fetched_pictures
 from desk.intake.rows import Rejected, Row
 from desk.items import add_rows
 from desk.settings import read_settings
@@ -59,6 +58,8 @@ def import_rows(
             yield row
 
     if fetch_urls:
+        from desk.intake.remote import with_fetched_pictures  # Most imports need no HTTP library.
+
         rows = with_fetched_pictures(rows, allow_private=read_settings(workspace).allow_private_urls)
     added = add_rows(workspace, accepted(rows), batch)
     for refused in added.rejected:

@@ -1,0 +1,1 @@
+"""Measures reading, writing and matching."""
