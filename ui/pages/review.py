@@ -55,7 +55,13 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
         correct = partial(correct_entities, turn.workspace, item.id, turn.reviewer)
         try:
             show_case(
-                turn.workspace, item.case, seen, key=f"item-{item.key}", blur=blur, on_correction=correct
+                turn.workspace,
+                item.case,
+                seen,
+                key=f"item-{item.key}",
+                blur=blur,
+                on_correction=correct,
+                verdicts=[] if hidden else item.standing,
             )
         except FactloupeError as error:  # An explanation that fails must not take the verdict form with it.
             st.error(plain(str(error)))

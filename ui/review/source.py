@@ -20,12 +20,12 @@ def source_button(workspace: Workspace, post: Item, reviewer: str) -> None:
 
 @st.dialog("Check this post against a source", width="medium")
 def _ask(workspace: Workspace, post: Item, reviewer: str) -> None:
-    from desk.documents import read_document
+    from desk.documents import DOCUMENT_TYPES, read_document
     from desk.sources import attach_source, read_link
 
     with st.form(f"source-{post.key}", border=False):
         text = st.text_area("The source's text", height=120)
-        file = st.file_uploader("Or a file", max_upload_size=50)
+        file = st.file_uploader("Or a file", DOCUMENT_TYPES, max_upload_size=50)
         url = st.text_input("Or a link, which is fetched now").strip()
         picture = st.file_uploader("The source's picture, if it has one", max_upload_size=100)
         if not st.form_submit_button("Make a pair", type="primary"):
