@@ -1,11 +1,30 @@
 """Nodes and paths as the rest of the product sees them."""
 
+from typing import Literal, TypeAlias
+
 from engine.records import Record
+
+NodeKind: TypeAlias = Literal["thing", "notion", "person", "place", "organisation", "name"]
+"""Things and notions are common nouns; a notion (a time, an amount, a quality) is too vague to suggest.
+The others are proper names, `name` being one of no known sort."""
+
+COMMON: tuple[NodeKind, ...] = ("thing", "notion")
+FAMOUS = 5.6
+"""The prior from which a surname alone is taken to mean a person."""
+CHOSEN = 8.5
+"""The prior of a name whose meaning somebody chose, in the built-in graph's lists or at a desk."""
 
 
 class Node(Record):
     id: str
     label: str
+    note: str = ""
+    """What tells it from its namesakes, such as "city in Missouri"."""
+    kind: NodeKind = "name"
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.note})" if self.note else self.label
 
 
 class Step(Record):
@@ -20,4 +39,16 @@ class GraphPath(Record):
     nodes: tuple[Node, ...]
     steps: tuple[Step, ...]
     distance: float
+    """From 0, the same node, to 1, unrelated."""
     close: bool
+    """Whether the path is strong enough to be shown as a reason."""
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        """Each step, read in the direction of its edge."""
+        return tuple(
+            f"{before.label} {step.relation} {after.label}"
+            if step.forward
+            else f"{after.label} {step.relation} {before.label}"
+            for before, step, after in zip(self.nodes, self.steps, self.nodes[1:], strict=False)
+        )

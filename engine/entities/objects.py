@@ -1,0 +1,123 @@
+"""Finds objects and scenes in a picture, by SigLIP's view of the whole and of windows on it."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.parquet as pq
+import torch
+from torch import Tensor
+
+from engine import hub
+from engine.cache import remembered
+from engine.device import device
+from engine.entities.records import Entity
+from engine.graph.graph import Graph
+from engine.graph.words import BUILT_IN
+from engine.records import Box, Picture
+from engine.vision import SIGLIP, see
+
+GRID = 14
+MAX_OBJECTS = 4
+_STRETCHES = ((0, 14), (0, 9), (5, 14), (3, 11), (0, 5), (4, 10), (9, 14))
+WINDOWS = list(product(_STRETCHES, repeat=2))
+"""Rows and columns of patches. The first is the whole picture."""
+_AREAS = torch.tensor([(bottom - top) * (right - left) / GRID**2 for (top, bottom), (left, right) in WINDOWS])
+# These are differences of cosines, which in SigLIP run from about 0 to 0.15.
+MIN_SCORE = 0.06
+SURE = 0.09
+MAX_BEHIND = 0.016
+STRICT_LEAD = 0.015
+WHOLENESS = 0.016
+_SORTS, _PEOPLE = 0, 1
+_LENIENT = {_SORTS: (0.04, 0.025), _PEOPLE: (0.05, 0.025)}
+"""In place of MIN_SCORE and MAX_BEHIND, for groups whose words score low even when right."""
+_ONLY_WORDS = ("text", "document", "chart", "map", "handwriting", "tweet", "screenshot")
+
+
+class Sought(NamedTuple):
+    """A word of the vocabulary; `engine/graph/build/sights.txt` explains the fields."""
+
+    label: str
+    node: str
+    group: int
+    whole: bool
+    strict: bool
+
+
+def find_objects(graph: Graph, pictures: Sequence[Picture]) -> list[list[Entity]]:
+    """The plainest first."""
+    return [_choose(graph, views.float() @ vocabulary()[1].T) for views in window_views(pictures)]
+
+
+def window_views(pictures: Sequence[Picture]) -> list[Tensor]:
+    """For each picture, a unit vector for every window."""
+    return remembered(
+        f"windows {_STRETCHES}", pictures, lambda unseen: [_pool(sight.patches) for sight in see(unseen)]
+    )
+
+
+def _pool(patches: Tensor) -> Tensor:
+    """SigLIP's own pooling head, allowed to attend to one window at a time."""
+    head = hub.backbone(SIGLIP, "SiglipVisionModel").head
+    hidden = torch.ones(len(WINDOWS), GRID, GRID, dtype=torch.bool)
+    for mask, (rows, columns) in zip(hidden, WINDOWS, strict=True):
+        mask[slice(*rows), slice(*columns)] = False
+    keys = patches[None].to(device(), torch.float32)
+    probes = head.probe.expand(1, len(WINDOWS), -1)
+    pooled = head.attention(probes, keys, keys, attn_mask=hidden.flatten(1).to(device()), need_weights=False)[
+        0
+    ][0]
+    return torch.nn.functional.normalize(pooled + head.mlp(head.layernorm(pooled))).half().cpu()
+
+
+def _choose(graph: Graph, cosines: Tensor) -> list[Entity]:
+    words, _ = vocabulary()  # cosines: (windows, words)
+    scores = (2 * cosines[0] + cosines.max(dim=0).values) / 3
+    # A small window resembles every word a little more, and a part of a thing nearly as much as all of it.
+    regions = (cosines - cosines.mean(dim=1, keepdim=True) + WHOLENESS * _AREAS[:, None]).argmax(dim=0)
+    chosen = [number for number in _plainest(scores) if words[number].label != "photograph"]
+    return [
+        Entity.of(
+            graph.node(words[number].node),
+            words[number].label,
+            "object",
+            box=_box(0 if words[number].whole else int(regions[number])),
+        )
+        for number in chosen[:MAX_OBJECTS]
+    ]
+
+
+def _plainest(scores: Tensor) -> list[int]:
+    """The best word of each group of rivals, if it is not far behind the best of all."""
+    words, _ = vocabulary()
+    ranked, numbers = (column.tolist() for column in scores.topk(24))
+    clear = numbers[0] if ranked[0] - ranked[1] >= STRICT_LEAD else None
+    candidates = [
+        (score, number)
+        for score, number in zip(ranked, numbers, strict=True)
+        if not words[number].strict or number == clear
+    ]
+    chosen: dict[int, int] = {}
+    for score, number in candidates:
+        group = words[number].group
+        least, behind = _LENIENT.get(group, (MIN_SCORE, MAX_BEHIND))
+        if score >= least and candidates[0][0] - score <= (max(behind, 0.022) if score >= SURE else behind):
+            chosen.setdefault(group, number)
+    # SigLIP reads: a page about an explosion looks to it like an explosion.
+    found = list(chosen.values())
+    return found[:1] if found and words[found[0]].label in _ONLY_WORDS else found
+
+
+def _box(window: int) -> Box:
+    (top, bottom), (left, right) = np.round(np.array(WINDOWS[window]) / GRID, 3).tolist()
+    return Box(left=left, top=top, right=right, bottom=bottom)
+
+
+@cache
+def vocabulary() -> tuple[list[Sought], Tensor]:
+    table = pq.read_table(BUILT_IN / "sights.parquet")
+    vectors = torch.tensor(np.stack(table["vector"].to_numpy()), dtype=torch.float32)
+    return [Sought(**row) for row in table.select(Sought._fields).to_pylist()], vectors
