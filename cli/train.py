@@ -14,7 +14,7 @@ from cli.options import WorkspaceOption
 from cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from desk.examples import Labelled
+    from desk.examples import LabelledRow
     from desk.models import Role
     from desk.workspace import Workspace
 
@@ -124,7 +124,7 @@ def evaluate(
 
 def _read(
     files: Sequence[Path], columns: list[str] | None, desk: "Workspace", reporter: RowReporter
-) -> list["Labelled"]:
+) -> list["LabelledRow"]:
     from desk.examples import from_rows
     from desk.intake.reading import read_rows
 
@@ -135,7 +135,7 @@ def _read(
     return labelled
 
 
-def _only(role: "Role", labelled: Sequence["Labelled"]) -> list["Labelled"]:
+def _only(role: "Role", labelled: Sequence["LabelledRow"]) -> list["LabelledRow"]:
     from desk.models import ROLES
 
     kept = [each for each in labelled if each.role == role]

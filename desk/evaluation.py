@@ -8,7 +8,7 @@ from typing import Any
 from more_itertools import chunked, map_reduce
 
 from desk.comparison import answers_to
-from desk.examples import Labelled
+from desk.examples import LabelledRow
 from desk.models import load
 from desk.scoring import Analysis, judge_with
 from desk.training import Plan, fit
@@ -39,7 +39,7 @@ def judge_examples(
 
 
 def on_test_rows(
-    workspace: Workspace, folder: Path, labelled: Sequence[Labelled], progress: Progress = quietly
+    workspace: Workspace, folder: Path, labelled: Sequence[LabelledRow], progress: Progress = quietly
 ) -> list[Judged]:
     """A trained model on the rows marked `test`, or on all where no row has a split."""
     examples = [each.example for each in labelled]
@@ -51,9 +51,9 @@ def on_test_rows(
 def left_out(
     workspace: Workspace,
     plan: Plan,
-    labelled: Sequence[Labelled],
+    labelled: Sequence[LabelledRow],
     column: str,
-    more: Sequence[Labelled] = (),
+    more: Sequence[LabelledRow] = (),
     progress: Progress = quietly,
 ) -> list[Judged]:
     """Each row, judged by a model trained from the backbones without its value of `column`.
@@ -77,7 +77,7 @@ def left_out(
 
 
 def folds_for(
-    plan: Plan, labelled: Sequence[Labelled], column: str, more: Sequence[Labelled]
+    plan: Plan, labelled: Sequence[LabelledRow], column: str, more: Sequence[LabelledRow]
 ) -> tuple[list[Any], list[Fold]]:
     values = [each.columns.get(column) for each in labelled]
     if len(set(values) - {None}) < 2:

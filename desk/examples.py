@@ -21,7 +21,7 @@ from engine.records import Picture
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledRow:
     id: str
     example: Any
     """A `PostExample` or a `PairExample`."""
@@ -32,7 +32,7 @@ class Labelled:
         return role_for(self.example.case)
 
 
-def from_rows(rows: Iterable[Row], source: str = "") -> list[Labelled]:
+def from_rows(rows: Iterable[Row], source: str = "") -> list[LabelledRow]:
     """Rows with no label are left out. Group names count within one `source`, such as a folder."""
     labelled = []
     for row in rows:
@@ -43,16 +43,16 @@ def from_rows(rows: Iterable[Row], source: str = "") -> list[Labelled]:
             else _digest(_text(row.case) or row.id)
         )
         if example := _example(row.case, labels, group, row.columns):
-            labelled.append(Labelled(row.id, example, row.columns))
+            labelled.append(LabelledRow(row.id, example, row.columns))
     return labelled
 
 
-def from_verdicts(workspace: Workspace, role: Role) -> list[Labelled]:
+def from_verdicts(workspace: Workspace, role: Role) -> list[LabelledRow]:
     """Each item whose label is settled, with its entities as corrected and its near-copies as its group."""
     items = [item for item in every_item(workspace) if item.settled and role_for(item.case) == role]
     groups = near_copies([item.text for item in items], [item.picture for item in items])
     return [
-        Labelled(item.id, example, item.columns)
+        LabelledRow(item.id, example, item.columns)
         for item, group in zip(items, groups, strict=True)
         if item.settled and (example := _example(item.case, item.settled, items[group].id, {}))
     ]

@@ -5,7 +5,7 @@ from itertools import compress
 
 from desk.comparison import answers_to
 from desk.evaluation import judge_examples
-from desk.examples import Labelled
+from desk.examples import LabelledRow
 from desk.models import SHIPPED, Role, folder_named, load
 from desk.training import Plan, fit
 from desk.workspace import Workspace
@@ -21,7 +21,7 @@ LISTED = 100
 
 
 def most_doubted(
-    workspace: Workspace, role: Role, labelled: Sequence[Labelled], progress: Progress = quietly
+    workspace: Workspace, role: Role, labelled: Sequence[LabelledRow], progress: Progress = quietly
 ) -> list[tuple[str, str, float]]:
     """Each one's id, its label and how likely that seems, the least likely first.
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from desk.cards import Lineage, read_lineage, save_model
 from desk.comparison import compare, hold_out
-from desk.examples import Labelled, case_digest
+from desk.examples import LabelledRow, case_digest
 from desk.models import ROLES, Role, folder_named, in_use, load, new_folder, role_of
 from desk.workspace import Workspace
 from engine.cache import kept_on_disk
@@ -68,7 +68,7 @@ def role_named(workspace: Workspace, model: str | None) -> Role | None:
     return "pair" if model == "uofa" else role_of(folder_named(workspace, model or ""))
 
 
-def commonest_role(labelled: Sequence[Labelled]) -> Role:
+def commonest_role(labelled: Sequence[LabelledRow]) -> Role:
     if not labelled:
         raise FactloupeError(
             "There are no labels. Files need a `label`, `text_label` or `image_label` column."
@@ -91,7 +91,7 @@ def fit(workspace: Workspace, plan: Plan, examples: Sequence[Any], progress: Pro
 def train(
     workspace: Workspace,
     plan: Plan,
-    labelled: Sequence[Labelled],
+    labelled: Sequence[LabelledRow],
     name: str,
     source: str,
     progress: Progress = quietly,

@@ -11,3 +11,29 @@ settings.load_profile("seeded")
 def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("FACTLOUPE_WORKSPACE", str(tmp_path / "workspace"))
     return Workspace.find()
+
+
+@pytest.fixture(scope="session")
+def tiny_recipe(tmp_path_factory):
+    from tests import tiny
+
+    return tiny.backbones(tmp_path_factory.mktemp("backbones"))
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_recipe):
+    from engine.graph.graph import open_graph
+    from engine.khicl.training import train
+    from tests import tiny
+
+    return train(tiny.examples(80), open_graph(), tiny_recipe)
+
+
+@pytest.fixture
+def tiny_desk(workspace, tiny_model):
+    """A workspace whose model for English posts is the tiny one."""
+    from desk.models import record_adoption
+
+    tiny_model.save(workspace.models / "tiny", "A tiny model.")
+    record_adoption(workspace, "en", "tiny")
+    return workspace

@@ -21,7 +21,7 @@ def unreadable_because(text: str, language: Language) -> str | None:
     if language == "en" and not words:
         return "There are no words to judge, apart from tags and links."
     gibberish = _english_gibberish(words) if language == "en" else _chinese_gibberish(HAN.findall(prose))
-    return "The text does not read as known words." if gibberish else None
+    return f"The text does not read as known words of {LANGUAGES[language]}." if gibberish else None
 
 
 def _foreign(prose: str, words: list[str]) -> bool:
@@ -30,9 +30,9 @@ def _foreign(prose: str, words: list[str]) -> bool:
     if _share_rarer_than(4, words) < 0.3:
         return False
     # On a few words the identifier is often wrong, so the vocabulary has to bear it out.
-    guess, confidence = _identifier().classify(prose.lower())
+    guess, _ = _identifier().classify(prose.lower())
     if guess not in wordfreq.available_languages("small"):
-        return confidence > 0.9 and _share_rarer_than(3, words) > 0.5
+        return False
     return _commonness(words, guess) > _commonness(words, "en") + 0.5
 
 

@@ -1,0 +1,36 @@
+"""The labelled posts, read as the command reads them."""
+
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+
+from desk.examples import LabelledRow, from_rows
+from desk.intake.reading import read_rows
+from desk.intake.rows import Row
+from engine.cases import PostExample
+from engine.khicl.evaluation import Judged, score_posts
+from engine.khicl.settings import Recipe
+from engine.khicl.training import few_per_group
+from engine.splits import customary
+
+
+def rows_of(data: Path, name: str, role: str = "en") -> list[LabelledRow]:
+    with read_rows(data / name / "posts.jsonl") as rows:
+        labelled = from_rows((row for row in rows if isinstance(row, Row)), name)
+    return [each for each in labelled if each.role == role]
+
+
+def training_part(rows: Sequence[LabelledRow], recipe: Recipe) -> list[PostExample]:
+    examples = [each.example for each in rows]
+    examples = list(compress(examples, customary(examples).trains))
+    return list(compress(examples, few_per_group(examples, recipe)))
+
+
+def report(name: str, judged: Sequence[Judged]) -> None:
+    """On the posts with a picture, as the paper and the baselines are."""
+    scores = score_posts([(example, analysis) for example, analysis in judged if example.case.image])
+    print(
+        f"{name}: {scores.rows} posts, accuracy {scores.accuracy}, macro-F1 {scores.macro_f1}, "
+        f"calibration error {scores.calibration_error:.3f}, suggestions {scores.suggestions}",
+        flush=True,
+    )

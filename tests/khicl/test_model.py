@@ -1,0 +1,136 @@
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.cache import forget_recent
+from engine.cases import Post
+from engine.errors import FactloupeError, ModelError
+from engine.graph.graph import open_graph
+from engine.khicl.model import RumorModel
+from engine.khicl.settings import ABLATIONS
+from engine.khicl.training import adapt, held_out_probabilities, train
+from tests import tiny
+from tests.desks import picture
+
+
+def analyse(model, *posts):
+    return model.analyse(posts, open_graph())
+
+
+def accuracy(model, examples):
+    analyses = analyse(model, *(example.case for example in examples))
+    return np.mean(
+        [analysis.leaning == example.label for example, analysis in zip(examples, analyses, strict=True)]
+    )
+
+
+def test_training_learns_what_tells_the_labels_apart(tiny_model):
+    assert accuracy(tiny_model, tiny.examples(40, start=1000)) >= 0.9
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(0, 10_000), min_size=2, max_size=5))
+def test_a_post_scores_the_same_alone_and_in_a_batch_and_its_terms_sum_to_the_logit(tiny_model, seeds):
+    posts = [*map(tiny.post, seeds), Post("", picture(0), ()), Post("", None, ())]
+    for post, together in zip(posts, analyse(tiny_model, *posts), strict=True):
+        forget_recent() if post.image is None else None
+        (alone,) = analyse(tiny_model, post)
+        assert alone.logit == pytest.approx(together.logit, abs=2e-3)
+        assert sum(term.value for term in alone.contributions) == pytest.approx(alone.logit, abs=1e-6)
+        assert alone.rumor_probability == pytest.approx(1 / (1 + math.exp(-alone.logit)))
+
+
+def test_the_terms_are_the_networks_own_logit(tiny_model):
+    features = tiny_model.extract([tiny.post(seed) for seed in range(8)], open_graph())
+    analyses = tiny_model.judge(features, open_graph())
+    without_wording = [
+        sum(term.value for term in each.contributions if term.name != "wording") for each in analyses
+    ]
+    assert without_wording == pytest.approx(tiny_model.trace(features).logit.tolist(), abs=1e-4)
+
+
+def test_a_pair_at_both_ends_is_shown_once_with_both_attentions(tiny_model):
+    (analysis,) = analyse(tiny_model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
+    assert [(pair.positive, pair.negative) for pair in analysis.pairs] == [(1, -1)]
+
+
+def test_a_graph_that_gives_every_post_the_same_pairs_contributes_nothing(tiny_recipe):
+    same = (tiny.entity("shark"), tiny.entity("street"))
+    examples = [
+        replace(each, case=replace(each.case, entities=same)) for each in tiny.examples(40, pictures=0)
+    ]
+    (analysis,) = analyse(train(examples, open_graph(), tiny_recipe), examples[0].case)
+    assert analysis.pairs[0].contribution.value == pytest.approx(0, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ABLATIONS)
+def test_each_ablation_trains_and_leaves_out_its_block(tiny_recipe, name):
+    wanted = ABLATIONS[name].settings
+    recipe = tiny_recipe.changed(off=wanted.off, align=wanted.align, path_aware=wanted.path_aware)
+    model = train(
+        tiny.examples(24, pictures=0),
+        open_graph(),
+        recipe.model_copy(update={"epochs": 1, "network_share": 1}),
+    )
+    (analysis,) = analyse(model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
+    assert {term.name for term in analysis.blocks} == {"bias", "inconsistency", "consistency"} - set(
+        wanted.off
+    )
+    assert (analysis.pairs[0].contribution.value == 0) >= (name == "w/o KEC")
+
+
+def test_a_saved_model_scores_as_before_also_with_its_own_backbone(tiny_recipe, tiny_model, tmp_path):
+    post = tiny.post(1)
+    (shared_before,) = analyse(tiny_model, post)
+    recipe = tiny_recipe.changed(fine_tuned=True).model_copy(update={"backbone_learning_rate": 1e-2})
+    tuned = train(tiny.examples(24), open_graph(), recipe)
+    tuned.save(tmp_path / "tuned", "A card.")
+    assert analyse(RumorModel.load(tmp_path / "tuned"), post) == analyse(tuned, post)
+    forget_recent()
+    assert analyse(tiny_model, post)[0].logit == pytest.approx(shared_before.logit, abs=2e-3)
+
+
+def test_a_model_made_for_another_graph_is_refused(tiny_model, tmp_path):
+    tiny_model.save(tmp_path / "old", "A card.")
+    manifest = json.loads((tmp_path / "old/model.json").read_text())
+    manifest["settings"]["graph"] = "another"
+    (tmp_path / "old/model.json").write_text(json.dumps(manifest))
+    with pytest.raises(ModelError, match="needs the graph another"):
+        analyse(RumorModel.load(tmp_path / "old"), tiny.post(1))
+
+
+def test_too_few_labels_train_nothing(tiny_recipe):
+    with pytest.raises(FactloupeError, match="3 rumors and 3 non-rumors"):
+        train(tiny.examples(6), open_graph(), tiny_recipe)
+
+
+def test_adapting_learns_a_new_event_and_leaves_the_original_alone(tiny_model):
+    new, unseen = (
+        tiny.examples(200, words=tiny.NEW_WORDS, pictures=0),
+        tiny.examples(60, 500, words=tiny.NEW_WORDS, pictures=0),
+    )
+    before = accuracy(tiny_model, unseen)
+    assert accuracy(adapt(tiny_model, new, open_graph()), unseen) > before
+    assert accuracy(tiny_model, unseen) == before
+
+
+def test_a_flipped_label_is_the_least_likely(tiny_model):
+    examples = tiny.examples(40, start=2000, pictures=0)
+    examples[4] = replace(examples[4], label="non-rumor")
+    chances = held_out_probabilities(tiny_model, examples, open_graph())
+    assert (
+        np.argmin([p if each.label == "rumor" else 1 - p for each, p in zip(examples, chances, strict=True)])
+        == 4
+    )
+
+
+def test_what_was_missing_or_not_read_is_said(tiny_model):
+    long, wordless = analyse(tiny_model, Post("thanks " * 300, None, ()), Post("", picture(0), ()))
+    assert {"No picture.", "Only the first 128 tokens were read."} <= set(long.notes)
+    assert wordless.suggestion == "unsure"
+    assert "no text" in wordless.unsure_because
