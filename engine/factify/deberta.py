@@ -18,14 +18,17 @@ class Layer(NamedTuple):
 
 
 def run_layers(model: Any, embeddings: Tensor, mask: Tensor) -> Iterator[Layer]:
-    """What each layer of a `DebertaV2Model` makes of word embeddings. Gradients flow through it."""
-    states = model.embeddings(inputs_embeds=embeddings, mask=mask)
+    """What each layer of a `DebertaV2Model` makes of word embeddings. Gradients flow through it.
+
+    The attention that a token receives is scaled by `mask`: 0 for padding, and between 0 and 1 to fade it.
+    """
+    states = model.embeddings(inputs_embeds=embeddings, mask=mask > 0)
     heads = model.config.num_attention_heads
     rows = model.encoder.get_rel_pos(states)[0] + model.config.position_buckets  # (tokens, tokens)
     rows = rows.clamp(0, 2 * model.config.position_buckets - 1)
     used = slice(int(rows.min()), int(rows.max()) + 1)
     index = (rows - used.start).expand(len(states), heads, -1, -1)
-    padding = states.new_zeros(mask.shape).masked_fill(mask == 0, -torch.inf)[:, None, None]
+    fading = mask.float().log()[:, None, None]
 
     for layer, (position_queries, position_keys) in zip(model.encoder.layer, _positions(model), strict=True):
         own = layer.attention.self
@@ -37,7 +40,7 @@ def run_layers(model: Any, embeddings: Tensor, mask: Tensor) -> Iterator[Layer]:
             + (queries @ position_keys[:, used].mT).gather(-1, index)
             + (keys @ position_queries[:, used].mT).gather(-1, index.mT).mT
         )
-        attention = (scores / (3 * keys.shape[-1]) ** 0.5 + padding).softmax(-1)
+        attention = (scores / (3 * keys.shape[-1]) ** 0.5 + fading).softmax(-1)
         mixed = layer.attention.output((attention @ values).transpose(1, 2).flatten(2), states)
         states = layer.output(layer.intermediate(mixed), mixed)
         yield Layer(states, attention)

@@ -45,7 +45,12 @@ class Excerpt:
     """How many the whole document has."""
 
     def passages(self) -> tuple[Span, ...]:
-        """The evidence, best first, with sentences that follow one another joined."""
+        """The evidence, best first, with sentences that follow one another joined.
+
+        Not where the whole document was read, which would then be one passage.
+        """
+        if len(self.evidence) == self.sentences:
+            return self.evidence
         passages: list[Span] = []
         for span in self.evidence:
             for place, passage in enumerate(passages):

@@ -1,5 +1,6 @@
 """One pair inside the entailment model: its tokens, its attention, and the words that moved its score."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,11 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from engine import hub
 from engine.cases import Pair, SubLabel
 from engine.device import device
 from engine.factify import reader
-from engine.factify.deberta import run_layers
+from engine.factify.deberta import Layer, run_layers
 from engine.factify.heads import Head, log_odds
 from engine.factify.models import ClaimModel
 from engine.factify.passages import Excerpt, find_excerpts, has_words
@@ -20,6 +20,8 @@ from explain.attribution import integrate, word_weights
 from explain.records import Completeness, WordWeight
 
 STEPS = (16, 40)
+HIDDEN = 1e-3
+"""What is left of the attention to a word that is out of view."""
 
 
 @dataclass(frozen=True)
@@ -39,30 +41,25 @@ class Reading:
     def attention(self) -> Tensor:
         """(layers, heads, from, to)"""
         with torch.no_grad():
-            return torch.cat(
-                [layer.attention for layer in self._layers(self._embed(self.encoding["input_ids"]))]
-            ).cpu()
+            return torch.cat([layer.attention for layer in self._layers(self._all_visible())]).cpu()
 
-    def attributions(self, label: SubLabel) -> tuple[list[float], Completeness]:
-        """For each token: integrated gradients from a text of padding, with the cues held still."""
+    def attributions(
+        self, label: SubLabel, steps: tuple[int, ...] = STEPS
+    ) -> tuple[list[float], Completeness]:
+        """For each token: integrated gradients as the words come into view, with the cues held still.
+
+        The usual path, from the padding token's embedding, runs through inputs that DeBERTa reads
+        erratically. Fading the attention that a word receives is smooth, and is nearer to deleting it.
+        """
         fixed, in_claim = cues(self.excerpt).to(device()), reader.claim_mask(self.encoding)
-        ids, padding = self.encoding["input_ids"], hub.tokenizer(reader.NLI).pad_token_id
-        sides = self.encoding.sequence_ids()
-        full = self._embed(ids)
-        blank = self._embed(
-            [token if side is None else padding for token, side in zip(ids, sides, strict=True)]
-        )
+        is_word = torch.tensor([side is not None for side in self.encoding.sequence_ids()], device=device())
 
-        def score(progress: Tensor) -> Tensor:
-            # The path is straight. Nearly all the change comes in its first third, so the steps crowd there.
-            share = 0.35 * progress + 0.65 * progress**6
-            read = reader.features(
-                self.network, self._layers(blank + share[..., None] * (full - blank)), in_claim
-            )
+        def score(presence: Tensor) -> Tensor:
+            read = reader.features(self.network, self._layers(HIDDEN ** ((1 - presence) * is_word)), in_claim)
             return log_odds(self.head(torch.cat([fixed.expand(len(read), -1), read], dim=1)), label)
 
-        whole = full.new_ones(1, len(ids))
-        (weights,), completeness = integrate(score, (whole,), (whole * 0,), STEPS)
+        present = self._all_visible()
+        (weights,), completeness = integrate(score, (present,), (present * 0,), steps)
         return weights[0].tolist(), completeness
 
     def words(self, weights: list[float]) -> tuple[tuple[WordWeight, ...], tuple[WordWeight, ...]]:
@@ -80,11 +77,12 @@ class Reading:
             ),
         )
 
-    def _embed(self, ids: list[int]) -> Tensor:
-        return self.network.get_input_embeddings()(torch.tensor([ids], device=device()))
+    def _all_visible(self) -> Tensor:
+        return torch.ones(1, len(self.encoding["input_ids"]), device=device())
 
-    def _layers(self, embeddings: Tensor) -> Any:
-        return run_layers(self.network.deberta, embeddings, embeddings.new_ones(embeddings.shape[:2]))
+    def _layers(self, mask: Tensor) -> Iterator[Layer]:
+        ids = torch.tensor(self.encoding["input_ids"], device=device()).expand(len(mask), -1)
+        return run_layers(self.network.deberta, self.network.get_input_embeddings()(ids), mask)
 
 
 def reading_of(model: ClaimModel, pair: Pair) -> Reading | None:

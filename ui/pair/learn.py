@@ -41,7 +41,9 @@ def teach_pair(workspace: Workspace, pair: Pair, analysis: PairAnalysis) -> None
         )
         _show_attention(workspace, pair, analysis)
     elif step == "Attribution":
-        st.markdown("**What moved the score.** Each word's share of the way from a blank text to this one.")
+        st.markdown(
+            "**What moved the score.** Each word's share of the change as all the words come into view."
+        )
         show_attribution(workspace, pair, analysis, key="learn-pair")
     else:
         _show_grid(analysis)
