@@ -1,5 +1,11 @@
 """The entry point, for `factloupe serve` and for `streamlit run streamlit_app.py`."""
 
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
@@ -10,10 +16,21 @@ from desk.web.gate import Gate
 from desk.web.routes import api
 from ui import shell
 
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    url = f"http://{st.get_option('browser.serverAddress')}:{st.get_option('server.port')}"
+    print(f"Factloupe is at {url}. Press Ctrl-C to stop it.", file=sys.stderr)
+    if not st.get_option("server.headless"):  # Streamlit opens a window for a script, but not for an App.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    with nullcontext() if learn_only() else background.running():
+        yield
+
+
 app = st.App(
     shell.main,
     routes=[] if learn_only() else [Mount("/api", api)],
     middleware=[Middleware(Gate)],
-    lifespan=None if learn_only() else background.lifespan,
+    lifespan=lifespan,
     on_script_error=shell.show_error,
 )

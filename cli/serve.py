@@ -20,6 +20,7 @@ OPTIONS = {
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
+    "logger.hideWelcomeMessage": True,
     "runner.postScriptGC": False,
     "theme.baseFontSize": 15,
     "theme.headingFontSizes": ["1.75rem", "1.4rem", "1.15rem", "1rem", "1rem", "1rem"],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, exists, select, text
+from sqlalchemy import Connection, Select, Text, bindparam, exists, select, text
 
 from db import search
 from db.tables import holds, items, skips, verdicts, withdrawals
@@ -13,7 +13,7 @@ from db.tables import holds, items, skips, verdicts, withdrawals
 CANDIDATES = 200
 """A search, or a reviewer's items, are ordered among this many of the newest that pass the filters."""
 
-_WHO = bindparam("who")
+_WHO = bindparam("who", type_=Text)
 _FREE = (
     ~exists().where(holds.c.item == items.c.key, holds.c.reviewer != _WHO, holds.c.until > bindparam("now")),
     ~exists().where(skips.c.item == items.c.key, skips.c.reviewer == _WHO),
@@ -65,7 +65,7 @@ def first_keys(
     return [key for _, key in sorted(found)[:limit]]
 
 
-def _narrowed(connection: Connection, base: Select[Any], query: Query) -> list[Select[Any]]:
+def _narrowed(connection: Connection, base: Select[int, Any], query: Query) -> list[Select[int, Any]]:
     # Concatenated, so that the planner starts from the words or the reviewer and not from these.
     base = base.where((items.c.status + items.c.kind).in_([status + kind for status, kind in query.lanes]))
     if query.batch is not None:

@@ -31,7 +31,7 @@ def forget(connection: Connection, key: int) -> None:
         connection.execute(text("INSERT INTO item_words(item_words) VALUES ('optimize')"))
 
 
-def matching(connection: Connection, query: Select[Any], phrase: str) -> Select[Any]:
+def matching(connection: Connection, query: Select[int, Any], phrase: str) -> Select[int, Any]:
     """Narrows a query on items to those with every word of the phrase, newest first."""
     words = _WORD.findall(phrase)
     if not words or _UNSPACED.search(phrase):

@@ -9,8 +9,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -65,8 +65,8 @@ def scoring_is_on() -> bool:
     return os.environ.get("FACTLOUPE_SCORING") != "0"
 
 
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
+@contextmanager
+def running() -> Iterator[None]:
     stopping = threading.Event()
     for job in (SCORING, MATCHING):
         threading.Thread(target=job.supervise, args=(Workspace.find(), stopping), daemon=True).start()

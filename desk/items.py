@@ -17,6 +17,7 @@ from desk.records import History, now, storable
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import PictureError
+from engine.records import Picture
 
 CHUNK_ROWS = 5000
 CHUNK_CHARACTERS = 8_000_000
@@ -71,6 +72,7 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
         added.rejected.append(Rejected(row.number, f"The id is longer than {MAX_ID} characters."))
         return None
     case, history = row.case, row.history or _NO_HISTORY
+    sides: tuple[Picture | None, Picture | None]
     if isinstance(case, Post):
         kind, text, document, sides = "post", case.text, "", (case.image, None)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from db import holds, verdicts
+from db import holds, items, verdicts
 from desk import store
 from desk.intake.rows import Row
 from desk.items import add_rows
@@ -120,7 +120,7 @@ def recent_verdicts(
 def suggestion_of(analysis: PostAnalysis | PairAnalysis) -> str | None:
     if isinstance(analysis, PostAnalysis):
         return analysis.suggestion
-    return analysis.label or (analysis.image and f"picture {analysis.image.label}")
+    return analysis.label or (f"picture {analysis.image.label}" if analysis.image else None)
 
 
 def _save(
@@ -152,7 +152,10 @@ def _save(
     if not enter_verdict(connection, item.key, verdict):
         raise VerdictError("This token was used for a verdict on another item. Send a new one.")
     holds.release(connection, verdict.reviewer, item.key)
-    return restate(workspace, connection, item.key)
+    saved = restate(workspace, connection, item.key)
+    if item.analysis and saved.analysis != item.analysis and saved.status != "done":
+        items.change(connection, item.key, scoring="waiting")  # The next reviewer gets the newer one again.
+    return saved
 
 
 def _check_fit(case: Case, labels: Labels) -> None:

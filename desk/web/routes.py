@@ -114,7 +114,7 @@ def take_next(caller: Caller, body: Asking) -> Shown | None:
     """The item that the reviewer holds, or else the next free one. Null when the queue is empty."""
     reviewer = _reviewer(caller, body)
     item = queue.next_item(Workspace.find(), reviewer, body.filters)
-    return item and Shown.of(item, reviewer)
+    return Shown.of(item, reviewer) if item else None
 
 
 @api.post("/verdicts")

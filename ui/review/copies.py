@@ -19,9 +19,9 @@ def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, bl
     copies = near_copies(workspace, item)
     if not copies:
         st.caption(
-            "No copy found so far: items are still being compared."
+            "Seen before: no near-copy so far, but items are still being compared."
             if is_behind(workspace)
-            else "Not seen before."
+            else "Seen before: no near-copy was found."
         )
         return {}
     boxes = {}

@@ -9,6 +9,7 @@ from desk.progress import Batch, verdict_counts
 from desk.queue import Filters
 from desk.records import Status
 from desk.workspace import Workspace
+from engine.cases import Kind
 from ui.items import STATUSES, excerpt, open_button
 from ui.text import plain
 
@@ -21,7 +22,7 @@ ORDERS: dict[str, queue.Order] = {
     "Most doubtful first": "doubt",
     "Oldest first": "age",
 }
-KINDS = {"Posts and pairs": None, "Posts": "post", "Pairs": "pair"}
+KINDS: dict[str, Kind | None] = {"Posts and pairs": None, "Posts": "post", "Pairs": "pair"}
 
 
 def toolbar(workspace: Workspace, reviewer: str, batches: list[Batch]) -> Filters:
@@ -30,7 +31,7 @@ def toolbar(workspace: Workspace, reviewer: str, batches: list[Batch]) -> Filter
         "on_change": queue.put_back,
         "args": (workspace, reviewer),
     }
-    bare = kept | {"label_visibility": "collapsed"}
+    bare: dict[str, Any] = kept | {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Search", max_chars=600, key="search", placeholder="Search words, or an id", width=250, **bare
