@@ -242,7 +242,7 @@ def _handles(graph: Graph, text: str, prose: Prose) -> Iterator[Entity]:
         spelled = to_prose("#" + label[1:]).text
         senses = graph.senses(label) + graph.senses(spelled)
         known = (node for node, prior in senses if node.kind in ("organisation", "person") and prior >= 6)
-        if not has_slur(name_key(spelled)):
+        if not has_slur(name_key(spelled)) and not has_slur(name_key(label)):
             yield Entity.of(next(known, None), label, "text", start=span.start, end=span.end)
 
 

@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.entities.objects import vocabulary
 from engine.graph.graph import Graph, Sense
 from engine.graph.records import CHOSEN, COMMON
 from engine.graph.words import lexicon, name_key
@@ -75,7 +77,15 @@ def _is_chosen(senses: list[Sense]) -> bool:
 def _is_clear(senses: list[Sense]) -> bool:
     """A word of many senses, none of which prevails, is more likely linked wrongly than rightly."""
     share = 1 / sum(10 ** (sense.prior - senses[0].prior) for sense in senses)
-    return senses[0].node.kind == "thing" and (len(senses) < 4 or share >= 0.6)
+    return senses[0].node.kind == "thing" and (
+        len(senses) < 4 or share >= 0.6 or senses[0].node.id in _visible()
+    )
+
+
+@cache
+def _visible() -> frozenset[str]:
+    """What pictures are searched for is concrete enough to be the sense meant: "fire", "house", "window"."""
+    return frozenset(word.node for word in vocabulary()[0])
 
 
 def _share_needed(tokens: list[Token], at: int) -> float:

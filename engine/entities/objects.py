@@ -1,6 +1,6 @@
 """Finds objects and scenes in a picture, by SigLIP's view of the whole and of windows on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.parquet as pq
 import torch
+from more_itertools import chunked
+from scipy import ndimage
 from torch import Tensor
 
 from engine import hub
@@ -24,13 +26,12 @@ MAX_OBJECTS = 4
 _STRETCHES = ((0, 14), (0, 9), (5, 14), (3, 11), (0, 5), (4, 10), (9, 14))
 WINDOWS = list(product(_STRETCHES, repeat=2))
 """Rows and columns of patches. The first is the whole picture."""
-_AREAS = torch.tensor([(bottom - top) * (right - left) / GRID**2 for (top, bottom), (left, right) in WINDOWS])
+_WHOLE = Box(left=0, top=0, right=1, bottom=1)
 # These are differences of cosines, which in SigLIP run from about 0 to 0.15.
 MIN_SCORE = 0.06
 SURE = 0.09
 MAX_BEHIND = 0.016
 STRICT_LEAD = 0.015
-WHOLENESS = 0.016
 _SORTS, _PEOPLE = 0, 1
 _LENIENT = {_SORTS: (0.04, 0.025), _PEOPLE: (0.05, 0.025)}
 """In place of MIN_SCORE and MAX_BEHIND, for groups whose words score low even when right."""
@@ -49,7 +50,11 @@ class Sought(NamedTuple):
 
 def find_objects(graph: Graph, pictures: Sequence[Picture]) -> list[list[Entity]]:
     """The plainest first."""
-    return [_choose(graph, views.float() @ vocabulary()[1].T) for views in window_views(pictures)]
+    return [
+        _choose(graph, views, sight.patches)
+        for batch in chunked(pictures, 256)
+        for views, sight in zip(window_views(batch), see(batch), strict=True)
+    ]
 
 
 def window_views(pictures: Sequence[Picture]) -> list[Tensor]:
@@ -73,20 +78,18 @@ def _pool(patches: Tensor) -> Tensor:
     return torch.nn.functional.normalize(pooled + head.mlp(head.layernorm(pooled))).half().cpu()
 
 
-def _choose(graph: Graph, cosines: Tensor) -> list[Entity]:
-    words, _ = vocabulary()  # cosines: (windows, words)
+def _choose(graph: Graph, views: Tensor, patches: Tensor) -> list[Entity]:
+    words, vectors = vocabulary()
+    cosines = views.float() @ vectors.T  # (windows, words)
     scores = (2 * cosines[0] + cosines.max(dim=0).values) / 3
-    # A small window resembles every word a little more, and a part of a thing nearly as much as all of it.
-    regions = (cosines - cosines.mean(dim=1, keepdim=True) + WHOLENESS * _AREAS[:, None]).argmax(dim=0)
-    chosen = [number for number in _plainest(scores) if words[number].label != "photograph"]
+    chosen = [number for number in _plainest(scores) if words[number].label != "photograph"][:MAX_OBJECTS]
+    placed = [number for number in chosen if not words[number].whole]
+    boxes = dict(zip(placed, _regions(patches, vectors[placed] - vectors.mean(dim=0)), strict=True))
     return [
         Entity.of(
-            graph.node(words[number].node),
-            words[number].label,
-            "object",
-            box=_box(0 if words[number].whole else int(regions[number])),
+            graph.node(words[number].node), words[number].label, "object", box=boxes.get(number, _WHOLE)
         )
-        for number in chosen[:MAX_OBJECTS]
+        for number in chosen
     ]
 
 
@@ -111,9 +114,21 @@ def _plainest(scores: Tensor) -> list[int]:
     return found[:1] if found and words[found[0]].label in _ONLY_WORDS else found
 
 
-def _box(window: int) -> Box:
-    (top, bottom), (left, right) = np.round(np.array(WINDOWS[window]) / GRID, 3).tolist()
-    return Box(left=left, top=top, right=right, bottom=bottom)
+def _regions(patches: Tensor, directions: Tensor) -> Iterator[Box]:
+    """For each word, a box round the patches that would each, if pooled alone, point most its way."""
+    if not len(directions):
+        return
+    attention = hub.backbone(SIGLIP, "SiglipVisionModel").head.attention
+    weight, bias = attention.in_proj_weight.chunk(3)[2], attention.in_proj_bias.chunk(3)[2]
+    alone = attention.out_proj(patches.to(device(), torch.float32) @ weight.T + bias)
+    for heat in (directions @ torch.nn.functional.normalize(alone).cpu().T).view(-1, GRID, GRID).numpy():
+        heat = ndimage.gaussian_filter(heat, 1.2)
+        blobs, _ = ndimage.label(heat >= heat.min() + 0.55 * np.ptp(heat))
+        rows, columns = ndimage.find_objects(blobs)[blobs.flat[heat.argmax()] - 1]
+        left, top, right, bottom = (
+            round(at / GRID, 3) for at in (columns.start, rows.start, columns.stop, rows.stop)
+        )
+        yield Box(left=left, top=top, right=right, bottom=bottom)
 
 
 @cache

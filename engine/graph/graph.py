@@ -1,7 +1,6 @@
 """The graph in use: the built-in layer and whatever a workspace has added."""
 
 import hashlib
-import math
 import shutil
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -63,6 +62,11 @@ class Graph:
     def edge_count(self) -> int:
         return len(self.adjacency.targets) // 2
 
+    def forget(self) -> None:
+        """Empties the caches of recently used nodes."""
+        self.row.cache_clear()
+        self._node_at.cache_clear()
+
     def node(self, node: str) -> Node:
         return self._node_at(self.row(node))
 
@@ -83,8 +87,9 @@ class Graph:
         """The node with this id, or else the first sense of the name or of its singular."""
         if name in self:
             return self.node(name)
-        word = lexicon().get(name_key(name))
-        senses = self.senses(name) or self.senses(word.singular if word else name.removesuffix("s"))
+        if not (senses := self.senses(name)):
+            word = lexicon().get(name_key(name))
+            senses = self.senses(word.singular if word else name.removesuffix("s"))
         return senses[0].node if senses else None
 
     def begins_a_name(self, key: str) -> bool:
@@ -139,7 +144,7 @@ class Graph:
             nodes=tuple(map(self._node_at, route.nodes)),
             steps=tuple(_step(self._relations[code // 2], code % 2 == 0) for code in route.relations),
             distance=round(costs.distance(route.cost, cosine), 4) if route.cost else 0.0,
-            close=route.cost <= costs.CLOSE or (len(route.relations) == 1 and math.isfinite(route.cost)),
+            close=route.cost <= costs.CLOSE or len(route.relations) == 1,
         )
 
     def _find_row(self, node: str) -> int:

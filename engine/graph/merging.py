@@ -16,13 +16,13 @@ import pyarrow.compute as pc
 from engine.graph.graph import Graph
 from engine.graph.layers import Layer
 from engine.graph.records import COMMON, FAMOUS, NodeKind
+from engine.graph.relations import as_verb, toll_of
 from engine.graph.transe import first_guess, fit_transe
 from engine.graph.tsv import Source
 from engine.graph.vectors import pack
 from engine.graph.words import has_slur, lexicon, name_key
 from engine.records import Progress
 
-TOLL = 0.45
 MIN_LIKENESS = 0.55
 """Between the meanings of two namesakes, for them to be the same thing."""
 MAX_UPDATES = 40_000_000
@@ -71,7 +71,10 @@ def merge(graph: Graph, source: Source, prefix: str, progress: Progress) -> Merg
     progress("Fitting the embeddings", 0.6)
     start = first_guess(meanings)
     start[~new] = graph.embeddings([twins[row] for row in sorted(twins)])
-    relations = pc.index_in(triples["relation"], pc.unique(triples["relation"])).to_numpy()
+    relation_ids = pc.unique(triples["relation"])
+    relations = pc.index_in(triples["relation"], relation_ids).to_numpy()
+    named = dict(zip(*source.relations.to_pydict().values(), strict=True))
+    relation_names = [named.get(relation) or relation for relation in relation_ids.to_pylist()]
     epochs = min(30, math.ceil(MAX_UPDATES / max(len(triples), 1)))
     embeddings = fit_transe(start, np.column_stack([heads, relations, tails]), new, epochs)
 
@@ -86,9 +89,9 @@ def merge(graph: Graph, source: Source, prefix: str, progress: Progress) -> Merg
     }
     edges = {
         "head": ids.take(heads),
-        "relation": _relation_labels(triples["relation"], source.relations),
+        "relation": pa.array(map(as_verb, relation_names), pa.large_string()).take(relations),
         "tail": ids.take(tails),
-        "toll": np.full(len(triples), TOLL),
+        "toll": np.array([toll_of(name) for name in relation_names], dtype=np.float32)[relations],
     }
     lines = zip(ids.to_pylist(), labels, aliases, descriptions, kinds, fame.tolist(), strict=True)
     names = pa.Table.from_pylist(
@@ -166,8 +169,3 @@ def _names(
         plain = word and ((word.ordinary and kind != "person") or word.zipf > 5.5)
         if len(key) > 2 and not plain and not has_slur(key):
             yield key, prior - 0.2
-
-
-def _relation_labels(relations: pa.ChunkedArray, labels: pa.Table) -> pa.ChunkedArray:
-    """A relation without a label is shown by its id."""
-    return pc.coalesce(labels["label"].take(pc.index_in(relations, labels["id"])), relations)
