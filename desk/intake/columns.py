@@ -1,6 +1,7 @@
 """Which column of a file holds which field."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -41,7 +42,9 @@ class Preset:
 
 PRESETS = (
     Preset("FACTIFY 2", {"column_1", "claim", "document", "claim_image"}, {"id": "id column_1"}),
-    Preset("Meedan Check", {"item_page_url", "claim"}, {"id": "item_page_url", "text": "claim title"}),
+    Preset(
+        "Meedan Check", {"item_page_url", "claim"}, {"id": "item_page_url", "text": "claim title description"}
+    ),
     Preset("CrowdTangle", {"url", "message"}, {"id": "id url", "text": "text message description"}),
     Preset("CrowdTangle", {"url", "description", "photo"}, {"id": "id url", "text": "text description"}),
     Preset("4CAT", {"id", "body", "images"}, {"image": "images"}),
@@ -73,7 +76,8 @@ class Layout:
 @lru_cache(maxsize=4096)
 def simplified(column: str) -> str:
     """A column's name without case, spacing or the number that tells it from a namesake."""
-    return re.sub(r"[\W_]+", "_", re.sub(r" \(\d+\)$", "", column).casefold()).strip("_")
+    name = unicodedata.normalize("NFKC", re.sub(r" \(\d+\)$", "", column)).casefold()
+    return re.sub(r"[\W_]+", "_", name).strip("_")
 
 
 def familiarity(cells: Sequence[str]) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from desk.intake.rows import Carried
 from desk.intake.values import as_text
 from desk.records import History, Verdict
 from engine.cases import Case, Post
@@ -17,7 +18,7 @@ def read_history(own: dict[str, Any], annotations: Sequence[Verdict], case: Case
     try:
         rest = json.loads(as_text(own.get("history")) or "{}")
         standing = json.loads(as_text(own.get("verdicts")) or "[]")
-        history = History.model_validate(rest | {"verdicts": standing + rest.get("verdicts", [])})
+        history = Carried.model_validate(rest | {"verdicts": standing + rest.get("verdicts", [])})
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from desk.intake.rows import Rejected, Row
+from desk import store
+from desk.intake.rows import Carried, Rejected, Row
 from desk.items import add_rows
-from desk.settings import read_settings
+from desk.progress import batch_names
+from desk.settings import read_settings, set_review
 from desk.workspace import Workspace
 
 
@@ -39,9 +41,11 @@ def import_rows(
     tell: Callable[[Remark], None],
     *,
     fetch_urls: bool = False,
+    admin: bool = True,
 ) -> Imported:
     """Safe to stop and to repeat: what was added stays, and is not added twice."""
-    imported = Imported()
+    imported, known = Imported(), set(batch_names(workspace)) if store.exists(workspace) else set()
+    reviews: dict[str, tuple[int, bool]] = {}
 
     def reject(row: Rejected) -> None:
         imported.rejected += 1
@@ -52,6 +56,13 @@ def import_rows(
             if isinstance(row, Rejected):
                 reject(row)
                 continue
+            if not admin and (past := row.history) and (past.verdicts or past.analyses or past.corrections):
+                reject(
+                    Rejected(row.number, "It carries verdicts or analyses, which only an admin may import.")
+                )
+                continue
+            if isinstance(row.history, Carried) and (name := row.history.batch) and name not in known:
+                reviews[name] = row.history.opinions, row.history.blind
             for warning in row.warnings:
                 tell(Remark(row.number, "warning", warning))
             imported.unfetched += bool(row.image_urls)
@@ -61,7 +72,12 @@ def import_rows(
         from desk.intake.remote import with_fetched_pictures  # Most imports need no HTTP library.
 
         rows = with_fetched_pictures(rows, allow_private=read_settings(workspace).allow_private_urls)
-    added = add_rows(workspace, accepted(rows), batch)
+    try:
+        added = add_rows(workspace, accepted(rows), batch)
+    finally:
+        for name, review in reviews.items():
+            if review != (1, False):
+                set_review(workspace, name, *review)
     for refused in added.rejected:
         reject(refused)
     for number, warning in added.warnings:

@@ -22,6 +22,7 @@ from engine.records import Picture
 
 _PAIR_FIELDS = ("claim", "document", "claim_image", "document_image")
 _TRAINING_COLUMNS = ("split", "group", "event", "fold")
+_SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#ERROR!")
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 
 
@@ -105,6 +106,10 @@ class _Reading:
         text = as_text(value)
         if len(text) > MAX_TEXT:
             raise FactloupeError(f"Its {name} is longer than {MAX_TEXT:,} characters.")
+        if text in _SPREADSHEET_ERRORS:
+            self.warnings.append(
+                f"Its {name} is a spreadsheet's error, {text}. It may have begun with = or -."
+            )
         return self._storable(text)
 
     def _storable(self, text: str) -> str:

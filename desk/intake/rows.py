@@ -3,9 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import Field
+
 from desk.records import History, Verdict
 from engine.cases import Case, PostLabel, SubLabel
 from engine.records import Picture
+
+
+class Carried(History):
+    """An exported item's history, and how its batch was reviewed, on which its status depends."""
+
+    opinions: int = Field(default=1, ge=1, le=100)
+    blind: bool = False
 
 
 @dataclass(frozen=True)

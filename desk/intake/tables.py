@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from statistics import mode
 from typing import TypeAlias
 
 from desk.intake.columns import familiarity
@@ -35,28 +36,33 @@ def under_header(
     start, names = _header(top)
     header = _distinct(names)
     needed = max(place for place, name in enumerate(names, 1) if name.strip())
+    adrift = False
     for number, row in chain(top[start:], numbered):
         if isinstance(row, str):
+            adrift = True
             yield Rejected(number, row)
         elif not "".join(row).strip() or row == names:
             continue
         elif len(row) > len(header) and not ragged and "".join(row[len(header) :]).strip():
             cause = f"It has {len(row)} cells and the header has {len(header)}. A text may lack its quotes."
             yield Rejected(number, cause)
+        elif adrift and len(row) < needed:
+            yield Rejected(number, "It seems to be a line of the broken text above.")
         else:
+            adrift = False
             if len(row) > len(header) and ragged:
                 header = _distinct([*names, *[""] * (len(row) - len(names))])
             if len(row) < needed and not ragged:
                 warnings += ("The row has fewer cells than the header. The last ones were taken as empty.",)
-            cells = dict(zip(header, chain(row, [""] * (len(header) - len(row))), strict=False))
-            yield Cells(number, cells, warnings)
+            cells = row if len(row) >= len(header) else chain(row, repeat(""))
+            yield Cells(number, dict(zip(header, cells, strict=False)), warnings)
             warnings = ()
 
 
 def _header(top: list[tuple[int, TableRow]]) -> tuple[int, Sequence[str]]:
     merits = [header_merit(row) for _, row in top]
-    widest = max(width for _, width in merits)
-    first_wide = next(place for place, (_, width) in enumerate(merits) if width == widest)
+    usual = mode([width for _, width in merits if width > 1] or [1])
+    first_wide = next(place for place, (_, width) in enumerate(merits) if width >= usual)
     # Below the first full row, a lone known word is a post that reads "photo", not a header.
     places = [place for place, (known, _) in enumerate(merits) if place <= first_wide or known > 1]
     return top[max(places, key=merits.__getitem__)]

@@ -19,6 +19,7 @@ from desk.intake.rows import Row
 from desk.items import add_rows
 from desk.reading import every_item, find_item
 from desk.records import Correction, History, Scored, Verdict, now
+from desk.settings import set_review
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.entities.records import Entity
@@ -96,6 +97,7 @@ def moved(source, folder, format):
 
 @pytest.mark.parametrize("format", SUFFIXES)
 def test_an_export_imports_elsewhere_with_nothing_lost_and_here_with_nothing_added(desk, tmp_path, format):
+    set_review(desk, "week 1", opinions=2, blind=True)
     path, other = moved(desk, tmp_path, format)
     analyses = format in ("jsonl", "bundle")
     assert contents(other, analyses) == contents(desk, analyses)
@@ -153,6 +155,12 @@ def test_a_label_edited_in_an_export_is_not_passed_over_in_silence(desk, tmp_pat
     line = json.loads(exported(desk, "jsonl").splitlines()[3]) | {"label": "rumor"}
     _, (remark,) = take_in(desk, write(tmp_path, "edited.jsonl", [line]))
     assert "edited" in remark.text
+
+
+def test_only_an_admin_imports_verdicts(desk, tmp_path):
+    path = write(tmp_path, "export.jsonl", exported(desk, "jsonl"))
+    imported, _ = take_in(Workspace(tmp_path / "other"), path, admin=False)
+    assert (imported.new, imported.verdicts, imported.rejected) == (1, 0, 5)
 
 
 def test_no_cell_is_a_formula(desk):

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -128,3 +129,8 @@ def test_black_lettering_on_a_transparent_picture_stays_readable(workspace, tmp_
     image.save(content := io.BytesIO(), "PNG")
     shown = stored(workspace, tmp_path, content.getvalue())
     assert (shown.getpixel((0, 0)), shown.getpixel((4, 4))) == ((0, 0, 0), (255, 255, 255))
+
+
+def test_a_heic_photo_named_jpg_opens(workspace, tmp_path):
+    content = Path(__file__).with_name("red.heic").read_bytes()
+    assert stored(workspace, tmp_path, content).getpixel((5, 5)) == pytest.approx((255, 0, 0), abs=9)

@@ -130,3 +130,17 @@ def test_labels_are_read_as_people_spell_them_and_others_are_kept(tmp_path):
     assert [row.label for row in rows] == ["rumor", "non-rumor", None]
     assert rows[2].columns == {"label": "fake", "split": "test"}
     assert "'fake'" in rows[2].warnings[0]
+
+
+def test_the_lines_of_a_broken_document_do_not_become_rows(tmp_path):
+    table = 'id,claim,document\n1,A,"She said "no"\nand then, later\nleft"\n2,B,Whole\n'
+    assert [row.id for row in read(write(tmp_path, "a.csv", table)) if not isinstance(row, Rejected)] == ["2"]
+
+
+def test_a_broken_row_is_not_taken_for_the_header(tmp_path):
+    rows = read(write(tmp_path, "a.csv", "Nr;Inhalt\n1;Eins\n2;Zwei;drei\n4;Vier\n"), {"text": "Inhalt"})
+    assert [isinstance(row, Rejected) for row in rows] == [False, True, False]
+
+
+def test_a_text_that_a_spreadsheet_turned_into_an_error_gets_a_warning(tmp_path):
+    assert "spreadsheet" in read(write(tmp_path, "a.csv", "text\n#NAME?\n"))[0].warnings[0]

@@ -20,6 +20,7 @@ from desk.records import Labels
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import FactloupeError
+from ui.people import is_admin
 from ui.text import plain
 
 _FIELDS = {
@@ -128,7 +129,7 @@ def _import(
         try:
             with closing(source_rows(source, mapping)) as rows:
                 imported = import_rows(
-                    workspace, _counted(rows), batch, remarks.append, fetch_urls=fetch_urls
+                    workspace, _counted(rows), batch, remarks.append, fetch_urls=fetch_urls, admin=is_admin()
                 )
         except FactloupeError as error:
             st.error(plain(f"{error} The import stopped. Importing again adds no row twice."))

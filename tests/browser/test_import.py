@@ -1,0 +1,41 @@
+import json
+
+from playwright.sync_api import expect
+
+from desk.reading import every_item
+from tests.intake.files import picture, write
+
+TRICKY = "<img src=http://elsewhere.test/a> ![x](http://elsewhere.test/b) $5 and $10 :red[x]"
+
+
+def test_a_messy_table_is_mapped_imported_reported_and_exported(server, page, workspace, tmp_path):
+    table = (
+        f'Week 3\nid;message;body;photo\n1;Hi;{TRICKY};img/a.png\n2;Hi;"Open\n3;Hi;Third;![y](/gone.png)\n'
+    )
+    files = [write(tmp_path, "posts.csv", table), write(tmp_path, "a.png", picture())]
+    server.start()
+    page.goto("/import")
+    page.locator("input[type=file]").set_input_files(files)
+
+    expect(page.get_by_text("Which column holds the text: message or body?")).to_be_visible()
+    page.get_by_role("combobox", name="Post's text").click()
+    page.get_by_role("option", name="body").click()
+    expect(page.get_by_role("gridcell", name=TRICKY, include_hidden=True)).to_be_attached()
+    assert not list(every_item(workspace))
+
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("2 imported, 0 already present, 1 rejected.")).to_be_visible()
+    with page.expect_download() as report:
+        page.get_by_role("button", name="Download the report").click()
+    assert '"4","rejected","A quotation mark' in report.value.path().read_text()
+    first, _ = every_item(workspace)
+    assert (first.text, first.case.image.read_bytes()) == (TRICKY, picture())
+
+    page.goto("/history")
+    page.get_by_role("button", name="Export").first.click()
+    page.get_by_role("combobox", name="Format").click()
+    page.get_by_role("option", name="JSON Lines").click()
+    page.get_by_role("button", name="Write the file").click()
+    with page.expect_download() as export:
+        page.get_by_role("button", name="Download factloupe.jsonl").click()
+    assert [json.loads(line)["id"] for line in export.value.path().read_text().splitlines()] == ["1", "3"]
