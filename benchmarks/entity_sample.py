@@ -1,7 +1,8 @@
 """Draws posts whose entities are to be judged: `python -m benchmarks.entity_sample DATA_DIR OUT_DIR`.
 
 It takes 100 test posts each from PHEME and MediaEval, with no picture twice until the pictures run out,
-and writes their texts with the entities found, and contact sheets of the pictures.
+and writes their texts with the entities found, and contact sheets of the pictures. A third argument of 1
+takes the next hundred, and so on.
 """
 
 import json
@@ -22,7 +23,7 @@ from engine.pictures import open_picture
 POSTS, COLUMNS, ROWS, WIDTH, HEIGHT = 100, 5, 5, 260, 230
 
 
-def sample(folder: Path) -> list[Post]:
+def sample(folder: Path, draw: int) -> list[Post]:
     rows = map(json.loads, (folder / "posts.jsonl").read_text(encoding="utf-8").splitlines())
     tests = [row for row in rows if row.get("split") == "test" and row.get("image")]
     random.Random(0).shuffle(tests)
@@ -31,14 +32,15 @@ def sample(folder: Path) -> list[Post]:
         row["turn"] = uses[row["image"]]
         uses[row["image"]] += 1
     return [
-        Post(row["text"], folder / row["image"]) for row in sorted(tests, key=lambda row: row["turn"])[:POSTS]
+        Post(row["text"], folder / row["image"])
+        for row in sorted(tests, key=lambda row: row["turn"])[draw * POSTS :][:POSTS]
     ]
 
 
-def main(data: Path, out: Path) -> None:
+def main(data: Path, out: Path, draw: int = 0) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name in ("pheme", "mediaeval"):
-        posts, lines = sample(data / name), []
+        posts, lines = sample(data / name, draw), []
         numbered = enumerate(zip(posts, find_entities(open_graph(), posts), strict=True))
         for page, batch in enumerate(chunked(numbered, COLUMNS * ROWS)):
             sheet = Image.new("RGB", (COLUMNS * WIDTH, ROWS * HEIGHT), "white")
@@ -65,4 +67,4 @@ def main(data: Path, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *map(int, sys.argv[3:]))

@@ -10,6 +10,7 @@ from engine.entities.objects import find_objects
 from engine.entities.records import Entity, Found, Lettering
 from engine.graph.graph import Graph
 from engine.graph.records import COMMON
+from engine.graph.words import lexicon, name_key
 
 MAX_FROM_TEXT = 7
 MAX_FROM_LETTERING = 2
@@ -27,8 +28,7 @@ def find_entities(graph: Graph, posts: Sequence[Post]) -> list[Found]:
     captions = [_LINE_BREAK.join(line.text for line in lettering[picture]) for picture in unseen]
     linked = dict(zip(texts + captions, link_texts(graph, texts + captions), strict=True))
     shown = {
-        picture: objects
-        + _on_lines(_foremost(graph, linked[caption], MAX_FROM_LETTERING, 2), lettering[picture])
+        picture: objects + _on_lines(_legible(graph, linked[caption]), lettering[picture])
         for picture, caption, objects in zip(unseen, captions, find_objects(graph, unseen), strict=True)
     }
 
@@ -52,6 +52,17 @@ def _foremost(graph: Graph, entities: list[Entity], linked: int, unlinked: int) 
     known.sort(key=lambda entity: graph.node(entity.node or "").kind in COMMON)
     kept = known[:linked] + [entity for entity in entities if not entity.node][:unlinked]
     return [entity for entity in entities if entity in kept]
+
+
+def _legible(graph: Graph, entities: list[Entity]) -> list[Entity]:
+    """Misread letters and slogans pass for names, so one that the graph lacks has to look like a name."""
+
+    def believable(label: str) -> bool:
+        words = label.split()
+        return len(words) in (2, 3) and label.istitle() and lexicon().get(name_key(words[0])) is not None
+
+    kept = [entity for entity in entities if entity.node or believable(entity.label)]
+    return _foremost(graph, kept, MAX_FROM_LETTERING, MAX_FROM_LETTERING)
 
 
 def _on_lines(entities: list[Entity], lines: tuple[Lettering, ...]) -> list[Entity]:

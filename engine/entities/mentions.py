@@ -27,6 +27,7 @@ class Mention(NamedTuple):
     start: int
     end: int
     label: str
+    """Empty for words that are passed over."""
     senses: list[Sense]
     """Empty for a name that the graph lacks."""
 
@@ -172,6 +173,11 @@ def _name(graph: Graph, prose: Prose, tokens: list[Token], name: Name, english: 
     words = [lexicon().get(token.key) for token in tokens]
     ordinary = all(word and (word.ordinary or word.zipf > 5.5) for word in words)
     senses = [sense for sense in graph.senses(label) if _suits(sense, prose, tokens, name, ordinary)]
+    people = [sense for sense in graph.senses(label) if sense.node.kind == "person"]
+    if len(tokens) == 1 and len(people) > 1 and people[0].prior < FAMOUS + 0.5:
+        senses = [
+            sense for sense in senses if sense not in people
+        ]  # Which Gandhi? Better none than the wrong one.
     if senses:
         return Mention(start, end, label, _in_region(graph, senses, prose.text[end:]))
     if name.sort == "MISC" and len(tokens) == 1 and not ordinary and words[0]:
@@ -186,7 +192,12 @@ def _name(graph: Graph, prose: Prose, tokens: list[Token], name: Name, english: 
     )
     if doubtful or (ordinary and english and len(tokens) == 1 and name.sort != "PER"):
         return None
-    return Mention(start, end, label, [])
+    foreign_word = len(tokens) == 1 and not english and words[0] and words[0].foreign
+    if foreign_word or label.isdigit() or (ordinary and name.sort == "MISC"):
+        return Mention(start, end, "", [])
+    if len(tokens) > 1 and tokens[-1].function:
+        end = tokens[-2].end
+    return Mention(start, end, prose.text[start:end], [])
 
 
 def _in_region(graph: Graph, senses: list[Sense], after: str) -> list[Sense]:

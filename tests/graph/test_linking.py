@@ -153,3 +153,17 @@ def test_an_object_is_found_where_it_is(graph):
     (found,) = find_entities(graph, [Post(image=png(image))])
     cat = next(one for one in found.entities if one.label == "cat")
     assert cat.box.left + cat.box.right > 1 and cat.box.top + cat.box.bottom > 1
+
+
+def test_a_surname_is_linked_only_if_one_person_is_known_by_it(graph):
+    found = found_in(graph, "Yesterday Putin spoke about Gandhi")
+    assert found["Putin"].sense.startswith("Vladimir Putin")
+    assert found["Gandhi"].node is None
+
+
+def test_misread_lettering_is_not_offered_as_a_name(graph):
+    image = Image.new("RGB", (640, 320), "white")
+    ImageDraw.Draw(image).text((30, 120), "Xqzbrot ZZKA Vlorp", "black", ImageFont.load_default(52))
+    (found,) = find_entities(graph, [Post(image=png(image))])
+    assert found.lettering
+    assert not [one for one in found.entities if one.source == "ocr"]
