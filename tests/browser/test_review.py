@@ -15,6 +15,9 @@ def read(page, text):
     """Waits for the item, and then as long as a person would before answering."""
     expect(page.get_by_text(text, exact=True).first).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_role("textbox", name="Note")).to_be_visible()
+    expect(page.get_by_role("radiogroup", name="Rating")).to_be_visible()
+    page.wait_for_function("window.factloupeKeys")
     page.wait_for_timeout(700)
 
 
@@ -167,6 +170,7 @@ def test_verdicts_can_be_logged_while_the_model_cannot_load(workspace, server, n
     page = new_page("Ada")
     page.goto("/review")
     expect(page.get_by_text("You can still log verdicts")).to_be_visible(timeout=180_000)
+    read(page, "Post p0")
     page.get_by_role("button", name="Non-rumor").first.click()
     expect(page.get_by_text("Nothing is left")).to_be_visible()
     assert find_item(workspace, "p0").settled.model is None
