@@ -51,7 +51,8 @@ def drawing(
     height: int = 340,
 ) -> dict[str, Any]:
     """What `drawNetwork` takes. `values` colour the paths by their sign; `weak` draws weak paths in full."""
-    network, edges = Network(directed=True), {}
+    network = Network(directed=True)
+    edges: dict[tuple[str, str, str], dict[str, Any]] = {}
     ends = {node.id for path in paths for node in (path.nodes[0], path.nodes[-1])}
     order = sorted(
         range(len(paths)), key=lambda index: index != selected
@@ -87,7 +88,8 @@ def drawing(
                 {**look, "arrows": "", "color": look["color"] if values else NEUTRAL},
             )
     for (head, tail, relation), look in edges.items():
-        network.add_edge(head, tail, label=fill(relation, 14), **look)
+        quiet = relation == NO_CLOSE_LINK and look["faded"]
+        network.add_edge(head, tail, label="" if quiet else fill(relation, 14), **look)
     places = _layout(sorted(network.node_ids), sorted((head, tail) for head, tail, _ in edges))
     if (
         len(paths) == 1

@@ -55,7 +55,7 @@ def show_network(
         st.markdown(f"{plain(in_words(paths[read], weak))} Distance {paths[read].distance:.2f} of 1.")
     if any(path.steps and not path.close for path in paths):
         st.toggle(
-            "Draw weak paths",
+            "Draw weak paths (a dashed line is no close link)",
             key=f"{key}-weak",
             help="Some path joins almost any two entities. A weak one is no reason to think them related.",
         )

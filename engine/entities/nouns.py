@@ -54,7 +54,10 @@ def noun_at(graph: Graph, tokens: list[Token], at: int) -> tuple[str, list[Sense
     """The singular and its senses, if this token is a noun here and names something definite."""
     token = tokens[at]
     word = lexicon().get(token.key)
-    if not word or token.function or len(token.key) < 3 or token.key in _FILLERS:
+    if not word:  # Too rare or too new to be listed, but a desk may have added it.
+        label = token.key if graph.senses(token.key) else token.key.removesuffix("s")
+        return (label, graph.senses(label)[:1]) if _is_chosen(graph.senses(label)) else None
+    if token.function or len(token.key) < 3 or token.key in _FILLERS:
         return None
     label = token.key if _is_chosen(graph.senses(token.key)) else word.singular
     senses = [sense for sense in graph.senses(label) if sense.node.kind in COMMON]

@@ -22,7 +22,7 @@ class Entity(Record):
 
     @classmethod
     def of(cls, node: Node | None, label: str, source: Source, **place: Any) -> "Entity":
-        link = {"node": node.id, "sense": node.title} if node else {}
+        link: dict[str, Any] = {"node": node.id, "sense": node.title} if node else {}
         return cls(label=label, source=source, **link, **place)
 
 

@@ -27,7 +27,9 @@ MIN_LIKENESS = 0.55
 """Between the meanings of two namesakes, for them to be the same thing."""
 MAX_UPDATES = 40_000_000
 _OFFENSIVE = re.compile(
-    r"\b(slur|pejorative|derogatory|offensive (term|word)|profanity|vulgar)", re.IGNORECASE
+    r"\b(slur|pejorative|derogatory|disparaging|(offensive|racist|insulting) (term|word|name)"
+    r"|profanity|vulgar|epithet for|slang (term )?for .*(people|person|man|woman))",
+    re.IGNORECASE,
 )
 # Descriptions start with what the thing is, so the earliest of these words decides.
 _KINDS = re.compile(
@@ -140,7 +142,9 @@ def _twins(
         likeness = {node.id: float(graph.meaning(node.id) @ own) for node, _ in senses}
         node, _ = max(senses, key=lambda sense: likeness[sense.node.id] + 0.05 * sense.prior)
         # A shared name alone makes two meanings alike, so the description has to agree as well.
-        agrees = not described.any() or float(graph.meaning(node.id) @ described) >= 0.25
+        agrees = not described.any() or float(graph.meaning(node.id) @ described) >= (
+            0.25 if node.kind == kind else 0.35
+        )
         if (
             likeness[node.id] >= MIN_LIKENESS
             and agrees

@@ -47,8 +47,13 @@ class GraphPath(Record):
     def sentences(self) -> tuple[str, ...]:
         """Each step, read in the direction of its edge."""
         return tuple(
-            f"{before.label} {step.relation} {after.label}"
+            _sentence(before, step.relation, after)
             if step.forward
-            else f"{after.label} {step.relation} {before.label}"
+            else _sentence(after, step.relation, before)
             for before, step, after in zip(self.nodes, self.steps, self.nodes[1:], strict=False)
         )
+
+
+def _sentence(head: Node, relation: str, tail: Node) -> str:
+    article = "n" * (relation == "is a" and tail.label[0] in "aeio")
+    return f"{head.label} {relation}{article} {tail.label}"

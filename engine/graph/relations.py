@@ -18,12 +18,8 @@ def as_verb(label: str) -> str:
     label = " ".join(label.replace("_", " ").split()) or "is linked to"
     first = label.split()[0]
     word = lexicon().get(first)
-    if (
-        label in _VERBS
-        or not word
-        or first in ("is", "has", "was")
-        or (first.endswith("s") and word.noun < 0.5)
-    ):
+    verb = first in ("is", "has", "was") or (first.endswith("s") and word and word.noun < 0.5)
+    if label in _VERBS or verb or not first.isalpha():
         return _VERBS.get(label, label)
     if first.endswith("ed") or _PREPOSITION.fullmatch(label.split()[-1]) or label.startswith("member of"):
         return f"is {label}"

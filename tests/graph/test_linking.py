@@ -97,6 +97,8 @@ def test_a_name_that_the_graph_lacks_is_not_linked_by_one_of_its_words(graph):
 
 def test_a_desks_own_entity_is_linked(workspace):
     weekly = graphs.add_entity(workspace, "Charlie Hebdo", "organisation")
+    noun = graphs.add_entity(workspace, "chemtrail", "thing")
+    assert found_in(graphs.graph_of(workspace), "look at the chemtrails")["chemtrails"].node == noun.id
     assert found_in(graphs.graph_of(workspace), "We are all #CharlieHebdo")["CharlieHebdo"].node == weekly.id
 
 
