@@ -3,8 +3,10 @@
 import codecs
 import csv
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
@@ -12,13 +14,13 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from desk.exports.records import Job, record
+from desk.intake.limits import SHEET_ROWS
 from desk.intake.own import CARRIED_FIELDS, OWN_FIELDS, SHOWN_FIELDS, continued, defused
 from desk.intake.values import as_text
 from engine.errors import FactloupeError
 
 CELL_CHARACTERS = 16_000
 """Excel's limit is 32,767 UTF-16 units, and an emoji takes two."""
-SHEET_ROWS = 1_048_575
 
 
 @contextmanager
@@ -50,7 +52,10 @@ def write_xlsx(job: Job, out: IO[bytes]) -> None:
         parts = [
             (name, start) for name, size in columns.items() for start in range(0, size or 1, CELL_CHARACTERS)
         ]
-        book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book = xlsxwriter.Workbook(
+            path := Path(scratch, "items.xlsx"),
+            {"constant_memory": True, "tmpdir": scratch, "use_zip64": True},
+        )
         sheet = book.add_worksheet("Items")
         # As text, an id keeps its digits and a text stays no formula even when the cell is edited.
         sheet.set_column(0, len(parts) - 1, 18, book.add_format({"num_format": "@"}))
@@ -59,7 +64,7 @@ def write_xlsx(job: Job, out: IO[bytes]) -> None:
         for place, (name, start) in enumerate(parts):
             _write_text(sheet, 0, place, continued(name, start // CELL_CHARACTERS), bold)
         for number, row in enumerate(rows, 1):
-            if number > SHEET_ROWS:
+            if number >= SHEET_ROWS:
                 raise FactloupeError(f"A sheet holds {SHEET_ROWS:,} rows. Export one batch, or use CSV.")
             for place, (name, start) in enumerate(parts):
                 if cell := row.get(name, "")[start : start + CELL_CHARACTERS]:
@@ -71,6 +76,8 @@ def write_xlsx(job: Job, out: IO[bytes]) -> None:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from error
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, out)
 
 
 def _write_text(

@@ -65,8 +65,8 @@ def export_to(workspace: Workspace, format: Format, path: Path, batch: str | Non
     if format is Format.DATASET and path.suffix.lower() != ".zip":
         return _export_folder(workspace, path, batch)
     if path.exists() and not path.is_file():  # A pipe or a device, which must not be replaced.
-        with _faults_explained(), path.open("wb") as out:
-            return export(workspace, format, out, batch)
+        with _faults_explained(), path.open("wb") as device:
+            return export(workspace, format, device, batch)
     beside, missing = path.with_name(f"{path.stem}-images"), set()
 
     def copy(picture: Path) -> str:

@@ -34,7 +34,7 @@ def _mirrored(sketch: Sketch) -> Sketch:
         sketch,
         corner=np.array([left, sketch.corner[1]]),
         thumbnail=sketch.thumbnail[:, ::-1].copy(),
-        places=sketch.places * [-1, 1],
+        places=sketch.places * np.array([-1, 1], np.float32),
         patterns=sketch.patterns * MIRROR,
     )
 
@@ -65,7 +65,7 @@ def _correlation(first: Sketch, second: Sketch, transform: NDArray[np.float64]) 
     if covered.mean() < MIN_SHARED * shrink:
         return 0.0
     ours, theirs = _detail(laid, covered), _detail(second.thumbnail, covered)
-    return float(ours @ theirs / max(np.linalg.norm(ours) * np.linalg.norm(theirs), 1e-9))
+    return float(ours @ theirs / (np.linalg.norm(ours) * np.linalg.norm(theirs) + 1e-9))
 
 
 def _from_thumbnail(sketch: Sketch) -> NDArray[np.float64]:

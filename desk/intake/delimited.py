@@ -20,7 +20,8 @@ def read_delimited(path: Path) -> Iterator[Cells | Rejected]:
     with open_text(path) as file:
         lines = read_lines(file)
         top = list(islice(lines, HEADER_WITHIN))
-        separator = max(",\t;|", key=lambda candidate: _merit(top, candidate))
+        starts = [line[:20_000] for line in top]
+        separator = max(",\t;|", key=lambda candidate: _merit(starts, candidate))
         rows = _split(chain(top, lines), separator, padded=_padded(top, separator))
         for row in under_header(rows, ragged=False, warnings=encoding_warnings(file)):
             if isinstance(row, Cells) and OWN_MARK in row.values:

@@ -15,3 +15,5 @@ MAX_RECORD = 50_000_000
 MAX_NESTING = 64
 MAX_PICTURES = 50
 """Of one post."""
+SHEET_ROWS = 1_048_576
+"""Excel's own limit."""

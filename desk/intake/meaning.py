@@ -187,7 +187,7 @@ class _Reading:
         texts = [case.text] if isinstance(case, Post) else [case.claim, case.document]
         content = [texts, [picture_digest(picture) for picture in self.pictures], sorted(columns.values())]
         if given:
-            content.append([self.cells.number])
+            content.append([str(self.cells.number)])
             self.warnings.append(
                 "A spreadsheet rounded the id to scientific notation, and its digits are lost, so the row "
                 "got an id of its own. To keep the ids, export again and import that file unopened."

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 from more_itertools import chunked
 
 from desk.fetch import FetchError, fetch
 from desk.intake.rows import Rejected, Row
-from engine.cases import Post
+from engine.cases import Pair, Post
 from engine.errors import PictureError
 from engine.pictures import open_picture
 
@@ -41,10 +42,7 @@ def _filled(row: Row, results: dict[str, bytes | str]) -> Row:
             row = replace(row, warnings=(*row.warnings, result))
         elif isinstance(row.case, Post) and row.case.image:
             row = replace(row, more_images=(*row.more_images, result))
-        elif isinstance(row.case, Post):
-            row = replace(row, case=replace(row.case, image=result))
-        elif field == "claim_image":
-            row = replace(row, case=replace(row.case, claim_image=result))
         else:
-            row = replace(row, case=replace(row.case, document_image=result))
+            side: dict[str, Any] = {field if isinstance(row.case, Pair) else "image": result}
+            row = replace(row, case=replace(row.case, **side))
     return replace(row, image_urls=())

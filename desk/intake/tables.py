@@ -22,7 +22,8 @@ def header_merit(row: TableRow) -> tuple[int, int]:
     """Of the top rows, the header is the first that has the most known names, or else the most cells."""
     if isinstance(row, str):
         return (0, 0)
-    return (familiarity(row), sum(1 for cell in row if cell.strip()))
+    cells = row[:MAX_COLUMNS]
+    return (familiarity(cells), sum(1 for cell in cells if cell.strip()))
 
 
 def under_header(

@@ -12,10 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from more_itertools import rstrip
 from openpyxl.utils.escape import unescape
 
 from desk.intake.archives import check_archive
 from desk.intake.columns import listed
+from desk.intake.limits import SHEET_ROWS
 from desk.intake.own import OWN_MARK, rejoined
 from desk.intake.rows import Cells, Rejected
 from desk.intake.tables import HEADER_WITHIN, header_merit, under_header
@@ -53,7 +55,11 @@ def _known_names(sheet: Any) -> tuple[int, int]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
-    return ([_text(value) for value in row] for row in sheet.iter_rows(values_only=True))
+    """Without the empty cells on the right, which a formatted row has by the thousand."""
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > SHEET_ROWS:
+            raise FactloupeError(f"The sheet has more than {SHEET_ROWS:,} rows, so it is damaged.")
+        yield list(rstrip(map(_text, row), lambda cell: not cell))
 
 
 def _text(value: object) -> str:

@@ -71,7 +71,7 @@ def page() -> None:
         st.error(plain(seen.problem) if table else "These files hold no table and no picture.")
     if seen.problem:
         return
-    name = table or (files[0].name if len(files) == 1 else "Pictures")
+    name = files[0].name if len(files) == 1 and len(upload.tables) < 2 else table or "Pictures"
     _import(workspace, upload.source(table, workspace), seen, mapping, name, key)
 
 
@@ -200,6 +200,7 @@ def _report(imported: Imported, remarks: list[Remark]) -> None:
         st.dataframe(
             [{"Row": n, "Outcome": kind, "Why": text} for n, kind, text in worst],
             hide_index=True,
+            column_config={"Row": {"width": 60}, "Outcome": {"width": 90}, "Why": {"width": 1100}},
             height="content" if len(worst) < 6 else 230,
         )
         st.download_button(
