@@ -8,13 +8,21 @@ from typing import Any
 
 import pandas as pd
 
+from assets import ASSETS
 from benchmarks.pairs.written import written_cases
 from engine.cases import Pair, PairExample
+from engine.factify.models import ClaimModel, load
 
+SHIPPED = ASSETS / "models" / "factify"
 CLAIM_SETS = ("climate-fever", "healthver", "factcheck-bench")
 STANCES = {"agree": "entailed", "disagree": "refuted", "discuss": "not_entailed", "unrelated": "not_entailed"}
 TRAIN_PER_CLASS = {"climate-fever": 400, "healthver": 400, "factcheck-bench": 300, "fnc1": 250}
-TEST_ROWS = {"climate-fever": 800, "healthver": 700, "factcheck-bench": 695, "fnc1": 1500}
+WRITTEN_WEIGHT = 4
+TEST_ROWS = {"climate-fever": 800, "healthver": 700, "factcheck-bench": 695, "fnc1": 1000}
+
+
+def shipped_model() -> ClaimModel:
+    return load(SHIPPED)
 
 
 def shuffled_rows(data: Path, name: str) -> list[dict[str, Any]]:
@@ -56,7 +64,7 @@ def scored_sample(data: Path, name: str) -> list[PairExample]:
 def text_recipe(data: Path, without: str = "") -> list[PairExample]:
     """What the shipped text head learns from."""
     sampled = [row for name in TRAIN_PER_CLASS if name != without for row in training_sample(data, name)]
-    return sampled + [example for _, example in written_cases("train")]
+    return sampled + [example for _, example in written_cases("train")] * WRITTEN_WEIGHT
 
 
 def _fnc1(folder: Path, part: str, split: str) -> list[dict[str, Any]]:

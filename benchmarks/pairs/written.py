@@ -21,7 +21,7 @@ def written_cases(split: str) -> list[tuple[str, PairExample]]:
     }
     return [
         (kind, PairExample(Pair(claim, document), label, None, group, split))
-        for kind, claim, document, label, group in (*_facts(kept), *_captions(kept["captions"]))
+        for kind, claim, document, label, group in (*_facts(kept), *_captions(kept))
     ]
 
 
@@ -44,14 +44,27 @@ def _facts(lists: dict[str, Any]) -> Iterator[tuple[str, str, str, SubLabel, str
             yield "quoted, then debunked", claim, article("debunks", turn, claim), "refuted", claim
         for turn in range(2 * place, 2 * place + 2):
             yield "quoted, then confirmed", claim, article("confirmations", turn, claim), "entailed", claim
+        for name, turn in (("debunks", place), ("debunks", place + 4), ("confirmations", place)):
+            label: SubLabel = "refuted" if name == "debunks" else "entailed"
+            opening, quotation, ruling = re.split(f'({re.escape(claim)}"?)', article(name, turn, claim))
+            between = lists["background"][turn % len(lists["background"])]
+            yield (
+                f"{name}, ruling far from the quotation",
+                claim,
+                f"{opening}{quotation} {between}{ruling}",
+                label,
+                claim,
+            )
         yield "quoted, left open", claim, article("open_questions", place, claim), "not_entailed", claim
         yield "something else debunked", claim, article("asides", place, report), "entailed", claim
         other = article("debunks", place, _DETAIL.sub(r"\1", facts[place - 2][0]))
         yield "another claim debunked", claim, other, "not_entailed", claim
 
 
-def _captions(captions: list[list[str]]) -> Iterator[tuple[str, str, str, SubLabel, str]]:
-    for true, reworded, false in captions:
+def _captions(lists: dict[str, Any]) -> Iterator[tuple[str, str, str, SubLabel, str]]:
+    for document, stretched in lists["stretches"]:
+        yield "goes beyond the document", stretched, document, "not_entailed", document
+    for true, reworded, false in lists["captions"]:
         yield "true caption", reworded, true, "entailed", true
         yield "true caption", true, true, "entailed", true
         yield "false caption", false, true, "refuted", true

@@ -23,10 +23,15 @@ def entailment_model() -> Any:
 
 
 def encode(premise: str, claim: str) -> Any:
-    """`[CLS] premise [SEP] claim [SEP]`, with offsets into each text."""
-    return hub.tokenizer(NLI)(
-        premise, claim, truncation=True, max_length=MAX_TOKENS, return_offsets_mapping=True
-    )
+    """`[CLS] premise [SEP] claim [SEP]`, with offsets into each text.
+
+    Cut here if need be: asking the shared tokenizer to truncate would set that for other threads too.
+    """
+    encoding = hub.tokenizer(NLI)(premise, claim, return_offsets_mapping=True, split_special_tokens=True)
+    if len(encoding["input_ids"]) <= MAX_TOKENS:
+        return encoding
+    length = max(len(premise), len(claim)) * 9 // 10
+    return encode(premise[:length], claim[:length])
 
 
 def claim_mask(encoding: Any) -> Tensor:

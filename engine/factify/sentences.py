@@ -61,7 +61,8 @@ def sentence_vectors(texts: Sequence[str]) -> Tensor:
 
     def compute(unseen: list[str]) -> list[Tensor]:
         tokenizer = hub.tokenizer(MINILM)
-        ids = tokenizer(unseen, truncation=True, max_length=MINILM_TOKENS)["input_ids"]
+        whole = tokenizer(unseen, split_special_tokens=True)["input_ids"]
+        ids = [row[:-1][: MINILM_TOKENS - 1] + row[-1:] for row in whole]
         vectors: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
             for places, batch in padded_batches(tokenizer, ids):

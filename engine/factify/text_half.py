@@ -1,28 +1,37 @@
 """The default model's text half: find the evidence, read it with the claim, and weigh the reading."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import torch
 from more_itertools import chunked
 from torch import Tensor
 
+from engine.cases import SubLabel
 from engine.factify import reader
 from engine.factify.halves import UNTRAINED_TEXT, Lesson, Outcome
 from engine.factify.heads import Head, judgement_of, pack_heads
 from engine.factify.passages import CLAIM_CHARACTERS, READ_CHARACTERS, RULING, Excerpt, find_excerpts
+from engine.factify.records import LABELS
 from engine.factify.sentences import without_urls
 from engine.khicl.doubt import unreadable_because
 from engine.records import Progress
 
-CUES = 4
+CUES = 5
+WARNING_CUES = slice(3, 5)
+OWN_LOGITS = slice(CUES, CUES + len(LABELS))
 WIDTHS = {"read": CUES + reader.WIDTH, "skipped": CUES}
 
-PULL = 100.0
-ADAPTING_PULL = 100.0
-ADAPTING_BALANCE = 0.5
+PULL = 400.0
 CUE_FREEDOM = 10.0
+ADAPTING_BALANCE = 0.7
+TRUST = 0.1
+CAUTION = 0.3
+WARINESS = 1.5
 FEWEST_SKIPPED = 30
+
+_CAPTION = re.compile(r"\b(?:photo(?:graph)?|picture|image|screenshot|video|footage)s?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -73,28 +82,43 @@ class TextHalf:
         for name, wanted in (("read", False), ("skipped", True)):
             if places := [place for place, skip in enumerate(skipped) if skip == wanted]:
                 features = torch.stack([rows[place] for place in places])
-                start_head, pull, balance = self._starting_point(name, features)
-                heads[name] = start_head.fitted(features, [lessons[at].label for at in places], pull, balance)
+                heads[name] = self._fitted(name, features, [lessons[place].label for place in places])
         return TextHalf(heads)
 
     def tensors(self) -> dict[str, Tensor]:
         return pack_heads(self.heads)
 
-    def _starting_point(self, name: str, features: Tensor) -> tuple[Head, float, float]:
-        """The head, its pull and its balance of classes."""
+    def _fitted(self, name: str, features: Tensor, labels: Sequence[SubLabel]) -> Head:
         if name == "skipped":
-            return self.heads.get(name) or Head.blank(features), 1.0, 0.0
+            return (self.heads.get(name) or Head.blank(features)).fitted(features, labels, pull=1.0)
         if name in self.heads:
-            return self.heads[name], ADAPTING_PULL, ADAPTING_BALANCE
+            return self.heads[name].fitted(features, labels, PULL, ADAPTING_BALANCE)
         freedom = torch.ones(features.shape[1])
-        freedom[: CUES + 3] = CUE_FREEDOM
-        return Head.blank(features, freedom), PULL, 1.0
+        freedom[: OWN_LOGITS.stop] = CUE_FREEDOM
+        return _tempered(Head.blank(features, freedom).fitted(features, labels, PULL, balance=1.0))
+
+
+def _tempered(head: Head) -> Head:
+    """Adds back some of the entailment model's own logits, and a lean toward "not entailed".
+
+    Both help on a set that the head has never seen. Support also needs more where the evidence calls
+    something false, since the entailment model takes a quoted claim for support whatever follows it;
+    and where the claim is a caption, since a false caption gets most of the picture right.
+    """
+    weight, bias = head.weight.clone(), head.bias + TRUST * head.centre[OWN_LOGITS]
+    weight[:, OWN_LOGITS] += TRUST * head.scale[OWN_LOGITS].diag()
+    bias[LABELS.index("not_entailed")] += CAUTION
+    weight[LABELS.index("entailed"), WARNING_CUES] -= WARINESS * head.scale[WARNING_CUES]
+    bias[LABELS.index("entailed")] -= WARINESS * head.centre[WARNING_CUES].sum()
+    return replace(head, weight=weight, bias=bias)
 
 
 def cues(excerpt: Excerpt) -> Tensor:
-    """How near the document comes to the claim, and whether either calls something false."""
-    rulings = [bool(RULING.search(text)) for text in (excerpt.premise, excerpt.claim)]
-    return torch.tensor([excerpt.similarity, excerpt.coverage, *rulings])
+    """How near the texts are, whether either calls something false, and whether the claim is a caption."""
+    rulings = [bool(RULING.search(text)) for text in (excerpt.claim, excerpt.premise)]
+    return torch.tensor(
+        [excerpt.similarity, excerpt.coverage, *rulings, bool(_CAPTION.search(excerpt.claim))]
+    )
 
 
 def _unrelated(excerpt: Excerpt, document: str) -> bool:

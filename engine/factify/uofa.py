@@ -121,12 +121,14 @@ class PaperText(_PaperHalf[str]):
         return sentence_vectors([without_urls(text) for text in sides])
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
+        if self.network is None or not pairs:
+            return super().judge(pairs)
         note = (
             f"The paper's model judges the first {MINILM_TOKENS} tokens of the document as a whole. "
             "The marked passages are only those nearest to the claim."
         )
         return [
-            replace(outcome, evidence=excerpt.passages(), notes=(note,)) if outcome.judgement else outcome
+            replace(outcome, evidence=excerpt.passages(), notes=(note,))
             for outcome, excerpt in zip(super().judge(pairs), find_excerpts(pairs), strict=True)
         ]
 

@@ -77,6 +77,8 @@ def label_sentence(analysis: PairAnalysis) -> str:
     """The five-way label, and the rule that gave it."""
     if analysis.label is None or analysis.text is None:
         return "There is no FACTIFY label without both texts."
+    if analysis.doubt:
+        return "No FACTIFY label is suggested, as the text could not be judged."
     image = analysis.image.label if analysis.image else "not_entailed"
     picture = f"picture {PICTURE_NAMES[image]}" if analysis.image else "no picture to compare"
     source = (

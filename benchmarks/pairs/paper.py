@@ -1,0 +1,38 @@
+"""The UofA-Truth paper's two heads, on FNC-1 and CASIA: python -m benchmarks.pairs.paper DATA_DIR"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.pairs import photos
+from benchmarks.pairs.data import as_examples, shuffled_rows
+from engine.cases import PairExample, SubLabel
+from engine.factify.models import train
+from engine.factify.records import LABELS
+from engine.factify.uofa import PaperText
+from engine.metrics import score_labels
+
+
+def report(name: str, test: Sequence[PairExample], said: Sequence[SubLabel]) -> None:
+    truth = [str(example.text_label or example.image_label) for example in test]
+    scores = score_labels(truth, said, [example.group for example in test])
+    print(f"{name}, {scores.rows} rows: accuracy {scores.accuracy}, macro-F1 {scores.macro_f1},")
+    print(f"  weighted F1 {scores.weighted_f1}, confusion {scores.confusion}")
+
+
+def main(data: Path) -> None:
+    examples = as_examples(data, "fnc1", shuffled_rows(data, "fnc1"))
+    test = [example for example in examples if example.split == "test"]
+    half = train([example for example in examples if example.split == "train"], architecture="uofa").text
+    assert isinstance(half, PaperText) and half.network
+    # Not through `analyse`, which would also search each of 25,413 documents for passages to show.
+    logits, _ = half.network(half.inputs([(example.case.claim, example.case.document) for example in test]))
+    report("FNC-1", test, [LABELS[place] for place in logits.argmax(1)])
+
+    test = photos.casia(data, "test")
+    analyses = train(photos.casia(data, "train"), architecture="uofa").analyse([each.case for each in test])
+    report("CASIA", test, [analysis.image.label for analysis in analyses if analysis.image])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
