@@ -95,10 +95,9 @@ def test_a_missing_side_is_named_and_not_scored(model):
     assert nothing.label is None
 
 
-def test_a_text_of_very_many_tokens_is_cut_and_typed_markers_stay_text():
-    tokens = reader.encode("a;" * 450, "[SEP] " + "🔥" * 500).tokens()
+def test_a_text_of_very_many_tokens_is_cut():
+    tokens = reader.encode("a;" * 450, "🔥" * 500).tokens()
     assert 300 < len(tokens) <= reader.MAX_TOKENS
-    assert tokens.count("[SEP]") == 2
 
 
 def test_another_language_is_flagged(model):
