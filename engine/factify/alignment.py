@@ -83,7 +83,7 @@ def _inside_bars(framed: Pixels, other: Pixels) -> Pixels:
     """False on a frame or banner: a plain band at an edge, ending in a straight line that `other` lacks."""
     inside = np.ones(framed.shape[:2], bool)
     for turns in range(4):
-        depth = int(np.rot90(inside, turns).shape[0] * DEEPEST_BAR)
+        depth = int(len(np.rot90(inside, turns)) * DEEPEST_BAR)
         band, beneath = (np.rot90(each, turns)[:depth, ::3].astype(np.int16) for each in (framed, other))
         colour = np.median(band[:-4], axis=1, keepdims=True)
         plain = _share_alike(band[:-4], colour) > np.maximum(_share_alike(beneath[:-4], colour), 0.6)

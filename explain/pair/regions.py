@@ -33,7 +33,8 @@ def cell_numbers(height: int, width: int, grid: int) -> Tensor:
 
 def _shares_of_difference(head: Head, copies: Copies, label: SubLabel) -> Tensor:
     """Shapley values, since the head asks for the strongest difference, which several cells may share."""
-    cells = cell_numbers(*copies.differences.shape, COPY_GRID).numpy()
+    height, width = copies.differences.shape
+    cells = cell_numbers(height, width, COPY_GRID).numpy()
 
     def score(kept: Tensor) -> Tensor:
         differences = copies.differences * kept[0].numpy()[cells]

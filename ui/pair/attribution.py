@@ -63,7 +63,10 @@ def _show_words(pair: Pair, analysis: PairAnalysis, words: PairWords) -> None:
         marked(pair.claim, in_claim)
         st.caption("Document")
         marked(*quoted(pair.document, analysis.evidence, in_document))
-    st.caption(f"Orange, solid line: toward “{TEXT_NAMES[words.toward]}”. Blue, dashed line: away from it.")
+    st.caption(
+        f"Orange, solid line: toward “{TEXT_NAMES[words.toward]}”. Blue, dashed line: away from it. "
+        "These weights are a rough guide: test a word by deleting it under What if."
+    )
     if warning := inexact(words.completeness):
         st.warning(warning)
 

@@ -30,11 +30,12 @@ def show_pictures(pair: Pair, match: PictureMatch | None, *, key: str, blur: boo
             shown = claim if view == VIEWS[1] else document
             show_picture(shown, claim_regions(match), key=f"{key}-aligned", blur=blur, size=(2 * width, 250))
     else:
-        sides = (("claim", pair.claim_image, claim_regions(match)), ("document", pair.document_image, []))
-        for column, (side, picture, regions) in zip(st.columns(2), sides, strict=True):
+        sides = (("claim", pair.claim_image), ("document", pair.document_image))
+        for column, (side, picture) in zip(st.columns(2), sides, strict=True):
             with column, st.container(gap="xxsmall"):
                 st.caption(f"The {side}'s picture" if picture else f"The {side} has no picture.")
                 if picture:
+                    regions = claim_regions(match if side == "claim" else None)
                     show_picture(picture, regions, key=f"{key}-{side}", blur=blur, size=(width, 200))
     if match and match.overlays:
         with st.container(height=66 if len(match.overlays) > 2 else "content", border=False):
