@@ -23,7 +23,8 @@ RecipeOption = Annotated[
     typer.Option(
         "--model",
         metavar="NAME",
-        help="A model's name or folder, or `paper` or `uofa` for a paper's own recipe. Default: the one in use.",
+        help="A model's name or folder, or `paper` or `uofa` for a paper's own recipe. Default: "
+        "the one in use.",
     ),
 ]
 FineTuneOption = Annotated[

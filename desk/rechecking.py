@@ -12,7 +12,7 @@ from desk.workspace import Workspace
 from engine.cache import kept_on_disk
 from engine.errors import FactloupeError
 from engine.graph.graph import open_graph
-from engine.khicl.training import held_out_probabilities
+from engine.khicl.adapting import as_read_by, held_out_probabilities
 from engine.records import Progress, quietly
 from engine.splits import leaving_out
 
@@ -44,7 +44,8 @@ def most_doubted(
                         for a in answers_to(*pair)
                     ]
     else:
-        chances = held_out_probabilities(load(shipped), examples, open_graph(workspace.graphs), progress)
+        start, graph = load(shipped), open_graph(workspace.graphs)
+        chances = held_out_probabilities(start, as_read_by(start, examples, graph, progress), graph)
         for each, chance in zip(labelled, chances.tolist(), strict=True):
             found.append(
                 (each.id, each.example.label, chance if each.example.label == "rumor" else 1 - chance)

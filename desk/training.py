@@ -18,6 +18,7 @@ from engine.factify import models as claim_models
 from engine.folders import read_manifest, version_of
 from engine.graph.graph import open_graph
 from engine.khicl import training as rumor_training
+from engine.khicl.adapting import adapted, as_read_by
 from engine.khicl.settings import PAPER, SHIPPED, Recipe
 from engine.records import Progress, quietly
 from engine.splits import customary
@@ -84,7 +85,7 @@ def fit(workspace: Workspace, plan: Plan, examples: Sequence[Any], progress: Pro
         return claim_models.train(examples, architecture=plan.architecture, start=start, progress=progress)
     graph = open_graph(workspace.graphs)
     if start:
-        return rumor_training.adapt(start, examples, graph, progress)
+        return adapted(start, as_read_by(start, examples, graph, progress), graph)
     return rumor_training.train(examples, graph, plan.recipe, progress)
 
 

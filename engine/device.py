@@ -1,5 +1,6 @@
 """Chooses where the models run."""
 
+import os
 from contextlib import AbstractContextManager
 from functools import cache
 
@@ -20,8 +21,9 @@ def device_name() -> str:
 
 
 def fast_arithmetic() -> AbstractContextManager[object]:
-    """Half precision for a backbone's forward pass on CUDA. Elsewhere it changes nothing."""
-    return torch.autocast("cuda", torch.float16, enabled=device().type == "cuda")
+    """Half precision for a backbone's forward pass on CUDA, unless FACTLOUPE_PRECISION is `full`."""
+    wanted = device().type == "cuda" and os.environ.get("FACTLOUPE_PRECISION") != "full"
+    return torch.autocast("cuda", torch.float16, enabled=wanted)
 
 
 def batch_size(on_cpu: int) -> int:

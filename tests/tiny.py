@@ -38,7 +38,7 @@ def backbones(folder):
     )
     vision = transformers.SiglipVisionConfig(patch_size=16, **shape)
     transformers.SiglipVisionModel(vision).save_pretrained(folder / "siglip")
-    return Recipe(epochs=3, batch=8, text_c=0.05, per_group=None).changed(
+    return Recipe(epochs=3, batch=8, text_c=4, per_group=None).changed(
         text_backbone=str(folder / "bert"),
         text_layers=2,
         text_width=32,

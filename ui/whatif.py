@@ -68,7 +68,8 @@ def _changed_picture(original: Picture | None, key: str, blur: bool) -> Picture 
 
 def _in_short(analysis: Analysis) -> str:
     if analysis.kind == "post":
-        return f"{headline(analysis)}  \nRumor score {analysis.rumor_probability:.1%}, logit {analysis.logit:+.2f}"
+        score = f"Rumor score {analysis.rumor_probability:.1%}, logit {analysis.logit:+.2f}"
+        return f"{headline(analysis)}  \n{score}"
     sides = {"Text": analysis.text, "Picture": analysis.image}
     return "  \n".join(
         f"{side}: "

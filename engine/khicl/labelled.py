@@ -32,9 +32,9 @@ class Labelled:
         return [post.text for post in self.features]
 
     def weights(self, balanced: bool) -> NDArray[np.float64]:
-        """Near-copies count for less, and with `balanced` both labels weigh the same. The mean is 1."""
+        """Near-copies count as one, and with `balanced` both labels weigh the same. The mean is 1."""
         sizes = Counter(example.group for example in self.examples)
-        weights = np.array([sizes[example.group] ** -0.5 for example in self.examples])
+        weights = np.array([1 / sizes[example.group] for example in self.examples])
         if balanced:
             labels = self.truth.astype(int)
             weights /= np.bincount(labels, weights)[labels]

@@ -43,7 +43,7 @@ class Settings(Record):
 
 class Recipe(Record):
     settings: Settings = Settings()
-    epochs: int = 3
+    epochs: int = 2
     batch: int = 32
     learning_rate: float = 2e-3
     backbone_learning_rate: float = 1e-6
@@ -58,10 +58,10 @@ class Recipe(Record):
     """At most this many near-copies are used."""
     network_share: float = 0.3
     """The paper's blocks' part of the logit. The direct text and picture terms have the rest."""
-    text_c: float = 0.0015
-    picture_c: float = 0.0004
+    text_c: float = 2.0
+    picture_c: float = 1.2
     wording_c: float = 10.0
-    """Inverse strengths of the L2 penalty on each direct term, as in scikit-learn."""
+    """Inverse strengths of the L2 penalties: against the mean loss for two, against the sum for wording."""
     seed: int = 0
 
     def changed(self, **settings: object) -> "Recipe":
@@ -72,7 +72,7 @@ class Recipe(Record):
 
 SHIPPED: dict[Language, Recipe] = {
     "en": Recipe(),
-    "zh": Recipe(epochs=6, text_c=0.01, picture_c=0.002).changed(
+    "zh": Recipe(epochs=6, text_c=10, picture_c=2).changed(
         language="zh", text_backbone="google-bert/bert-base-chinese"
     ),
 }

@@ -1,6 +1,5 @@
-"""Trains a KhiCL model from the backbones, or adapts one to a desk's labels."""
+"""Trains a KhiCL model from the backbones."""
 
-import copy
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +8,6 @@ from itertools import compress
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from engine.cases import PostExample
 from engine.errors import FactloupeError
@@ -31,15 +29,13 @@ from engine.logistic import fit_logistic
 from engine.records import Progress, quietly
 
 FEWEST_PER_LABEL = 10
-ADAPTING_C = {"text": 0.004, "picture": 0.001, "bias": 0.0}
-"""The bias stays, since one event's share of rumors says nothing of the others'."""
 
 
 def train(
     examples: Sequence[PostExample], graph: Graph, recipe: Recipe, progress: Progress = quietly
 ) -> RumorModel:
     kept = list(compress(examples, few_per_group(examples, recipe)))
-    _require_both_labels(kept, FEWEST_PER_LABEL)
+    require_both_labels(kept, FEWEST_PER_LABEL)
     return fit(prepare(kept, graph, recipe, progress), graph, recipe, progress)
 
 
@@ -54,7 +50,7 @@ def fit(everything: Labelled, graph: Graph, recipe: Recipe, progress: Progress =
     """Rows marked `dev` choose the epoch and calibrate. With none, a tenth of the groups do."""
     everything = everything.where(few_per_group(everything.examples, recipe))
     examples = everything.examples
-    _require_both_labels(examples, FEWEST_PER_LABEL)
+    require_both_labels(examples, FEWEST_PER_LABEL)
     torch.manual_seed(recipe.seed)
     model = RumorModel(recipe.changed(graph=graph.base).settings, recipe.dropout)
     marked = np.array([example.split == "dev" for example in examples])
@@ -92,7 +88,7 @@ def _add_direct_terms(
 
     def fit_on(rows: NDArray[np.bool_]) -> NDArray[np.float64]:
         part = everything.where(rows)
-        c = penalties(model, recipe.text_c, recipe.picture_c, bias=10)
+        c = penalties(model, recipe.text_c / len(part), recipe.picture_c / len(part), bias=10)
         coefficients = fit_logistic(inputs[rows], part.truth, part.weights(recipe.balanced), c)
         fit_wording(model, part, inputs[rows] @ coefficients, recipe.wording_c)
         return coefficients * (1 - share)
@@ -107,50 +103,6 @@ def _add_direct_terms(
     model.wording.offset += offset
 
 
-def adapt(
-    start: RumorModel, examples: Sequence[PostExample], graph: Graph, progress: Progress = quietly
-) -> RumorModel:
-    """A copy of `start` whose direct terms have moved toward the labels, as little as explains them."""
-    _require_both_labels(examples, 1)
-    labelled, logits = _judged(start, examples, graph, progress)
-    model = copy.deepcopy(start)
-    model.version = "unsaved"
-    still_off = tuple(block for block in start.settings.off if block not in ("text", "picture"))
-    model.settings = start.settings.model_copy(update={"off": still_off})
-    add_direct(model, _shift(labelled, direct_inputs(model, labelled.features), logits, model))
-    return model
-
-
-def held_out_probabilities(
-    start: RumorModel, examples: Sequence[PostExample], graph: Graph, progress: Progress = quietly
-) -> NDArray[np.float64]:
-    """For each example, the probability of rumor after adapting to the other nine tenths of the groups."""
-    labelled, logits = _judged(start, examples, graph, progress)
-    inputs = direct_inputs(start, labelled.features)
-    folds = np.unique([example.group for example in examples], return_inverse=True)[1] % 10
-    adapted = logits.copy()
-    for fold in set(folds):
-        if (rest := folds != fold).any():
-            adapted[~rest] += inputs[~rest] @ _shift(labelled.where(rest), inputs[rest], logits[rest], start)
-    return expit(adapted)
-
-
-def _judged(
-    model: RumorModel, examples: Sequence[PostExample], graph: Graph, progress: Progress
-) -> tuple[Labelled, NDArray[np.float64]]:
-    features = model.extract([example.case for example in examples], graph, progress)
-    return Labelled(examples, features), np.array(
-        [analysis.logit for analysis in model.judge(features, graph)]
-    )
-
-
-def _shift(
-    labelled: Labelled, inputs: NDArray[np.float32], logits: NDArray[np.float64], model: RumorModel
-) -> NDArray[np.float64]:
-    weights = labelled.weights(balanced=False)
-    return fit_logistic(inputs, labelled.truth, weights, penalties(model, **ADAPTING_C), logits)
-
-
 def few_per_group(examples: Sequence[PostExample], recipe: Recipe) -> list[bool]:
     """Which examples to use: of a picture posted a thousand times, only the first few."""
     counts: Counter[str] = Counter()
@@ -161,7 +113,7 @@ def few_per_group(examples: Sequence[PostExample], recipe: Recipe) -> list[bool]
     return kept
 
 
-def _require_both_labels(examples: Sequence[PostExample], fewest: int) -> None:
+def require_both_labels(examples: Sequence[PostExample], fewest: int) -> None:
     counts = Counter(example.label for example in examples)
     if min(counts["rumor"], counts["non-rumor"]) < fewest:
         raise FactloupeError(

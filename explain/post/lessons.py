@@ -23,15 +23,18 @@ LESSONS = {
         "A score is a sum",
         "cafe",
         "6 The sum",
-        "Every bar below is one term of the logit, and nothing else goes into it. Switch off the Text block and "
-        "watch the score move; then switch off the nearest and farthest pairs. Which mattered more: how the post "
+        "Every bar below is one term of the logit, and nothing else goes into it. Switch off "
+        "the Text block and "
+        "watch the score move; then switch off the nearest and farthest pairs. Which mattered "
+        "more: how the post "
         "is written, or the graph?",
     ),
     "wrong": Lesson(
         "When the model is wrong",
         "hoax",
         "6 The sum",
-        "This post is a hoax: Saturn has no such effect. The shipped model lets it pass, since it learned what "
+        "This post is a hoax: Saturn has no such effect. The shipped model lets it pass, "
+        "since it learned what "
         "unverified breaking news sounds like and this sounds like a thank-you note. It knows no facts. "
         "A low score is no reason to believe a post.",
     ),
@@ -39,7 +42,8 @@ LESSONS = {
         "Attention is not the reason",
         "cafe",
         "Attention or attribution",
-        "Attention says which words the transformer consulted. Attribution says which words changed the score. "
+        "Attention says which words the transformer consulted. Attribution says which words "
+        "changed the score. "
         "Compare the two markings: a word can be looked at a great deal and move nothing.",
     ),
 }

@@ -4,7 +4,8 @@ from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
 from explain.records import Completeness
 
 MEANING = (
-    "“Rumor” means that the post needs checking: it reads like a report that nobody has verified yet, or like "
+    "“Rumor” means that the post needs checking: it reads like a report that nobody has "
+    "verified yet, or like "
     "one with a faked or misused picture. It does not mean false. The model checks no facts."
 )
 LEGEND = (

@@ -74,14 +74,15 @@ def test_the_bars_add_up_and_a_term_of_zero_has_none(scored):
     assert [name for name, _, _ in split_rows(silent, 4)] == ["the text"]
 
 
-def test_the_sentence_names_the_largest_terms_and_a_graph_that_mattered_little(scored):
+def test_the_sentence_names_the_largest_terms_and_a_weak_graph(scored):
     blocks = (Contribution(name="text", value=-2), Contribution(name="picture", value=0.9))
     pairs = tuple(
         pair.model_copy(update={"contribution": Contribution(name="a – b", value=0.01)})
         for pair in scored[2].pairs
     )
     assert why(scored[2].model_copy(update={"blocks": blocks, "pairs": pairs})) == (
-        "The score is moved most away from rumor by the text (-2.00), and toward rumor by the picture (+0.90). "
+        "The score is moved most away from rumor by the text (-2.00), and toward rumor by the "
+        "picture (+0.90). "
         "The graph mattered little."
     )
 

@@ -11,9 +11,10 @@ from engine.cache import forget_recent
 from engine.cases import Post
 from engine.errors import FactloupeError, ModelError
 from engine.graph.graph import open_graph
+from engine.khicl.adapting import adapted, as_read_by, held_out_probabilities
 from engine.khicl.model import RumorModel
 from engine.khicl.settings import ABLATIONS
-from engine.khicl.training import adapt, held_out_probabilities, train
+from engine.khicl.training import train
 from tests import tiny
 from tests.desks import picture
 
@@ -38,7 +39,7 @@ def test_training_learns_what_tells_the_labels_apart(tiny_model):
 def test_a_post_scores_the_same_alone_and_in_a_batch_and_its_terms_sum_to_the_logit(tiny_model, seeds):
     posts = [*map(tiny.post, seeds), Post("", picture(0), ()), Post("", None, ())]
     for post, together in zip(posts, analyse(tiny_model, *posts), strict=True):
-        forget_recent() if post.image is None else None
+        forget_recent()
         (alone,) = analyse(tiny_model, post)
         assert alone.logit == pytest.approx(together.logit, abs=2e-3)
         assert sum(term.value for term in alone.contributions) == pytest.approx(alone.logit, abs=1e-6)
@@ -115,14 +116,17 @@ def test_adapting_learns_a_new_event_and_leaves_the_original_alone(tiny_model):
         tiny.examples(60, 500, words=tiny.NEW_WORDS, pictures=0),
     )
     before = accuracy(tiny_model, unseen)
-    assert accuracy(adapt(tiny_model, new, open_graph()), unseen) > before
+    assert (
+        accuracy(adapted(tiny_model, as_read_by(tiny_model, new, open_graph()), open_graph()), unseen)
+        > before
+    )
     assert accuracy(tiny_model, unseen) == before
 
 
 def test_a_flipped_label_is_the_least_likely(tiny_model):
     examples = tiny.examples(40, start=2000, pictures=0)
     examples[4] = replace(examples[4], label="non-rumor")
-    chances = held_out_probabilities(tiny_model, examples, open_graph())
+    chances = held_out_probabilities(tiny_model, as_read_by(tiny_model, examples, open_graph()), open_graph())
     assert (
         np.argmin([p if each.label == "rumor" else 1 - p for each, p in zip(examples, chances, strict=True)])
         == 4

@@ -46,7 +46,8 @@ def teach_post(
     if seen is not trained:
         controls.warning(
             "This departs from the trained model, which never ran this way. Its own score is "
-            f"{analysis.rumor_probability:.1%}; with these settings it is {seen.analysis.rumor_probability:.1%}."
+            f"{analysis.rumor_probability:.1%}; with these settings it is "
+            f"{seen.analysis.rumor_probability:.1%}."
         )
     views = [*STEPS, TRANSFORMER, CONTRAST]
     view = st.segmented_control(

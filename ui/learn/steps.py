@@ -33,7 +33,8 @@ def _beside(text: str, *equations: str) -> DeltaGenerator:
 
 def tokens_and_patches(seen: Inspection) -> None:
     with _beside(
-        "Each token and each cell of the picture becomes 64 numbers. The figures show how long each vector is.",
+        "Each token and each cell of the picture becomes 64 numbers. The figures show how "
+        "long each vector is.",
         r"f_T^i = W_t^\top \,\mathrm{BiLSTM}(w^i) + b_t \quad (1)",
         r"f_V^i = \mathrm{ReLU}(\mathrm{BN}(\mathrm{Conv}(\mathrm{CNN}(I)))) \quad (2)",
     ):
@@ -74,7 +75,8 @@ def dictionary(seen: Inspection) -> None:
 
 def compare_and_aggregate(seen: Inspection) -> None:
     with _beside(
-        "Each sequence is averaged. Compare keeps what the atoms could not rebuild; Aggregate keeps what they did.",
+        "Each sequence is averaged. Compare keeps what the atoms could not rebuild; Aggregate "
+        "keeps what they did.",
         r"f^a, \hat f^a = W_a^\top \mathrm{Avg}(\cdot) + b_a \quad (4)",
         r"s_T = f_T^a - \hat f_T^a, \quad s_V = f_V^a - \hat f_V^a \quad (5)",
         r"f^{inc} = [s_T;\; s_T - s_V;\; s_V] \quad (6)",
@@ -107,7 +109,8 @@ def compare_and_aggregate(seen: Inspection) -> None:
 def a_path(seen: Inspection) -> None:
     pairs, settings = seen.analysis.pairs, seen.model.settings
     with _beside(
-        "Two entities are joined by their cheapest path in the graph. Each end becomes an average of the path, "
+        "Two entities are joined by their cheapest path in the graph. Each end becomes an "
+        "average of the path, "
         "in which α decides how quickly the far nodes fade.",
         r"h^u = \frac{1-\alpha}{1-\alpha^{m+1}} \sum_{i=0}^{m} \alpha^i g^{w_i} \quad (11)",
         r"h^v = \frac{1-\alpha}{1-\alpha^{m+1}} \sum_{i=0}^{m} \alpha^{m-i} g^{w_i} \quad (12)",
@@ -129,18 +132,22 @@ def a_path(seen: Inspection) -> None:
             )
             show_figure(chart, key="learn-weights", name="path-weights")
         st.markdown(
-            f"Eq. 13 gives **{euclidean_distance(pair_vector(seen.graph, path, settings.alpha)[0]):.2f}**. The model "
-            f"uses **{path.distance:.2f}**, Factloupe's distance, which is closer to people's sense of what is related."
+            f"Eq. 13 gives "
+            f"**{euclidean_distance(pair_vector(seen.graph, path, settings.alpha)[0]):.2f}**. The model "
+            f"uses **{path.distance:.2f}**, Factloupe's distance, which is closer to people's "
+            f"sense of what is related."
         )
 
 
 def signed_attention(seen: Inspection) -> None:
     nearest, farthest = st.columns(2)
     nearest.latex(
-        r"\lambda_{re} = \mathrm{softmax}\big(\hat f^{a\top} h / \sqrt{2 d_e}\big), \quad f^{re} \propto \sum_i \frac{\lambda^i_{re}}{d^i} h^i \quad (14)"
+        r"\lambda_{re} = \mathrm{softmax}\big(\hat f^{a\top} h / \sqrt{2 d_e}\big), \quad "
+        r"f^{re} \propto \sum_i \frac{\lambda^i_{re}}{d^i} h^i \quad (14)"
     )
     farthest.latex(
-        r"\lambda_{ir} = -\mathrm{softmax}\big(-\hat f^{a\top} h / \sqrt{2 d_e}\big), \quad f^{ir} \propto \sum_i \lambda^i_{ir} d^i h^i \quad (15)"
+        r"\lambda_{ir} = -\mathrm{softmax}\big(-\hat f^{a\top} h / \sqrt{2 d_e}\big), \quad "
+        r"f^{ir} \propto \sum_i \lambda^i_{ir} d^i h^i \quad (15)"
     )
     show_attention(seen.analysis, f"learn-attention-{hash(seen.analysis)}")
 

@@ -121,6 +121,7 @@ def _judges(folder: Path, role: Role) -> bool:
 
 def _changed(name: str, queued: int) -> None:
     st.session_state["models-message"] = (
-        f"{plain(name)} is in use. Open items to be scored again: {queued:,}. Finished ones keep their analysis."
+        f"{plain(name)} is in use. Open items to be scored again: {queued:,}. Finished ones "
+        f"keep their analysis."
     )
     st.rerun()
