@@ -27,6 +27,10 @@ RecipeOption = Annotated[
         "the one in use.",
     ),
 ]
+AlsoOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="More rows to train on: for posts, ones labelled for faked pictures."),
+]
 FineTuneOption = Annotated[
     bool, typer.Option("--fine-tune", help="For posts: start afresh and train the text backbone too. Slow.")
 ]
@@ -40,6 +44,7 @@ def train(
     model: RecipeOption = None,
     fresh: Annotated[bool, typer.Option("--from-scratch", help="Start from the backbones.")] = False,
     fine_tune: FineTuneOption = False,
+    also: AlsoOption = None,
     adopt: Annotated[bool, typer.Option("--adopt", help="Put the new model in use.")] = False,
     columns: ColumnOption = None,
     workspace: WorkspaceOption = None,
@@ -47,7 +52,7 @@ def train(
     """Train a model and save it in the workspace, for `--model NAME` or the Models page."""
     from desk import adoption, training
     from desk.cards import read_lineage
-    from desk.examples import from_verdicts
+    from desk.examples import as_auxiliary, from_verdicts
     from desk.models import ROLES, new_folder
     from desk.workspace import Workspace
 
@@ -60,6 +65,7 @@ def train(
             else [each for role in ROLES for each in from_verdicts(desk, role)]
         )
         role = training.role_named(desk, model) or training.commonest_role(labelled)
+        labelled += as_auxiliary(_read(also or [], None, desk, reporter))
         plan = training.plan_for(desk, role, model, fresh=fresh, fine_tune=fine_tune)
         source = ", ".join(file.name for file in files) if files else "the desk's verdicts"
         folder = training.train(desk, plan, _only(role, labelled), name, source, progress)
@@ -78,9 +84,7 @@ def evaluate(
         str | None,
         typer.Option(metavar="COLUMN", help="Leave out each value in turn, and retrain from the backbones."),
     ] = None,
-    also: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="With --by: more rows to train on.")
-    ] = None,
+    also: AlsoOption = None,
     fine_tune: FineTuneOption = False,
     rule: Annotated[
         Literal["default", "4A", "4B"], typer.Option(help="For pairs: the five-way rule.")
@@ -94,6 +98,7 @@ def evaluate(
 ) -> None:
     """Write a model's figures as JSON, each with its 95% interval."""
     from desk import evaluation, training
+    from desk.examples import as_auxiliary
     from desk.intake.reading import read_rows
     from desk.models import folder_named, in_use
     from desk.submission import write_submission
@@ -114,7 +119,7 @@ def evaluate(
         labelled = _only(role, labelled)
         if by:
             plan = training.plan_for(desk, role, model, fresh=True, fine_tune=fine_tune)
-            more = _only(role, _read(also or [], None, desk, reporter))
+            more = _only(role, as_auxiliary(_read(also or [], None, desk, reporter)))
             judged = evaluation.left_out(desk, plan, labelled, by, more, progress)
         else:
             folder = folder_named(desk, model) if model else in_use(desk, role)

@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from scipy.cluster.hierarchy import DisjointSet
@@ -18,6 +18,8 @@ from engine.cases import Case, PairExample, Post, PostExample
 from engine.errors import PictureError
 from engine.pictures import picture_digest
 from engine.records import Picture
+
+AUXILIARY_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,16 @@ def from_rows(rows: Iterable[Row], source: str = "") -> list[LabelledRow]:
         if example := _example(row.case, labels, group, row.columns):
             labelled.append(LabelledRow(row.id, example, row.columns))
     return labelled
+
+
+def as_auxiliary(labelled: Iterable[LabelledRow]) -> list[LabelledRow]:
+    """Rows of another kind than the main ones, such as faked pictures beside unverified reports."""
+    return [
+        replace(each, example=replace(each.example, weight=AUXILIARY_WEIGHT))
+        if isinstance(each.example, PostExample)
+        else each
+        for each in labelled
+    ]
 
 
 def from_verdicts(workspace: Workspace, role: Role) -> list[LabelledRow]:

@@ -38,6 +38,7 @@ class PostExample:
     """Examples of one group are near-copies, and stay on one side of any split."""
     event: str = ""
     split: str = ""
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)

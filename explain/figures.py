@@ -45,7 +45,7 @@ def bars(
     )
     reach = 1.35 * max((abs(value) for value in values), default=1.0)
     layout = go.Layout(
-        height=70 + 26 * len(names),
+        height=65 + 22 * len(names),
         margin=MARGIN,
         xaxis={"title": axis, "range": [-reach * signs, reach], "zeroline": True, "fixedrange": True},
         yaxis={**label_axis(names), "autorange": "reversed"},

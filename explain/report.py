@@ -53,7 +53,10 @@ def post_sections(post: Post, analysis: PostAnalysis, attribution: PostAttributi
         Section("What the model suggests", [suggestion, wording.why(analysis), wording.MEANING]),
         Section(
             "What moved the score",
-            [f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}."],
+            [
+                f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}.",
+                wording.TERMS,
+            ],
             bars=[(name, value) for name, value, _ in figures.split_rows(analysis, most_pairs=6)],
         ),
     ]

@@ -70,8 +70,8 @@ def _in_short(analysis: Analysis) -> str:
     if analysis.kind == "post":
         score = f"Rumor score {analysis.rumor_probability:.1%}, logit {analysis.logit:+.2f}"
         return f"{headline(analysis)}  \n{score}"
-    sides = {"Text": analysis.text, "Picture": analysis.image}
-    return "  \n".join(
+    sides = {"Text": None if analysis.doubt else analysis.text, "Picture": analysis.image}
+    return (f"{plain(analysis.doubt)}  \n" if analysis.doubt else "") + "  \n".join(
         f"{side}: "
         + ", ".join(
             f"{label.replace('_', ' ')} {chance:.0%}" for label, chance in judged.probabilities.items()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
 
-from desk.examples import LabelledRow, from_rows
+from desk.examples import LabelledRow, as_auxiliary, from_rows
 from desk.intake.reading import read_rows
 from desk.intake.rows import Row
 from engine.cases import PostExample
@@ -21,7 +21,7 @@ def rows_of(data: Path, name: str, role: str = "en") -> list[LabelledRow]:
 
 
 def training_part(rows: Sequence[LabelledRow], recipe: Recipe) -> list[PostExample]:
-    examples = [each.example for each in rows]
+    examples = [each.example for each in as_auxiliary(rows)]
     examples = list(compress(examples, customary(examples).trains))
     return list(compress(examples, few_per_group(examples, recipe)))
 

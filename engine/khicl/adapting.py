@@ -9,15 +9,17 @@ from scipy.special import expit
 
 from engine.cases import PostExample
 from engine.graph.graph import Graph
-from engine.khicl.direct import add_direct, direct_inputs, penalties
+from engine.khicl.direct import add_direct, penalties
 from engine.khicl.labelled import Labelled
 from engine.khicl.model import RumorModel
 from engine.khicl.training import require_both_labels
 from engine.logistic import fit_logistic
 from engine.records import Progress, quietly
 
-ADAPTING_C = {"text": 0.004, "picture": 0.001, "bias": 0.0}
+ADAPTING_C = {"text": 0.002, "picture": 0.001, "bias": 0.0}
 """The bias stays, since one event's share of rumors says nothing of the others'."""
+VIRAL_LABELS = 100
+"""With this many labels of its own for viral pictures, a desk's model stops abstaining on them."""
 
 
 def as_read_by(
@@ -33,14 +35,16 @@ def adapted(start: RumorModel, labelled: Labelled, graph: Graph) -> RumorModel:
     model.version = "unsaved"
     still_off = tuple(block for block in start.settings.off if block not in ("text", "picture"))
     model.settings = start.settings.model_copy(update={"off": still_off})
-    inputs = direct_inputs(model, labelled.features)
+    inputs = model.direct_inputs(labelled.features)
     add_direct(model, _shift(model, labelled, inputs, _logits(start, labelled, graph)))
+    if start.look_viral(labelled.features).sum() >= VIRAL_LABELS:
+        model.viral.zero_()
     return model
 
 
 def held_out_probabilities(start: RumorModel, labelled: Labelled, graph: Graph) -> NDArray[np.float64]:
     """For each post, the probability of rumor after adapting to the other nine tenths of the groups."""
-    inputs, logits = direct_inputs(start, labelled.features), _logits(start, labelled, graph)
+    inputs, logits = start.direct_inputs(labelled.features), _logits(start, labelled, graph)
     folds = np.unique([example.group for example in labelled.examples], return_inverse=True)[1] % 10
     shifted = logits.copy()
     for fold in set(folds):
@@ -57,5 +61,5 @@ def _shift(
     model: RumorModel, labelled: Labelled, inputs: NDArray[np.float32], logits: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     return fit_logistic(
-        inputs, labelled.truth, labelled.weights(balanced=False), penalties(model, **ADAPTING_C), logits
+        inputs, labelled.truth, labelled.weights(balanced=True), penalties(model, **ADAPTING_C), logits
     )

@@ -34,7 +34,7 @@ def descend(model: RumorModel, train: Labelled, dev: Labelled, recipe: Recipe, p
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(recipe.averaging))
     truth, weights = (
         torch.tensor(values, dtype=torch.float, device=device())
-        for values in (train.truth, train.weights(recipe.balanced))
+        for values in (train.truth, train.weights(recipe.balanced, recipe.pictureless))
     )
     random = np.random.default_rng(recipe.seed)
     best, kept = -1.0, model.state_dict()
@@ -83,9 +83,11 @@ def recentre(model: RumorModel, posts: Sequence[Features]) -> None:
         consistency.append(trace.blocks["consistency"])
         pairs.append((trace.attention.shares[..., None] * batch.pairs).sum(3, keepdim=True))
         present.append(batch.pair_mask.any(3, keepdim=True)[..., None])
-    network.bias += network.inconsistency.recentre(torch.cat(inconsistency).mean(0))
-    network.bias += network.consistency.recentre(torch.cat(consistency).mean(0))
-    network.bias += network.pairs.recentre(torch.cat(pairs).sum(0) / torch.cat(present).sum(0).clamp(min=1))
+    network.bias.add_(network.inconsistency.recentre(torch.cat(inconsistency).mean(0)))
+    network.bias.add_(network.consistency.recentre(torch.cat(consistency).mean(0)))
+    network.bias.add_(
+        network.pairs.recentre(torch.cat(pairs).sum(0) / torch.cat(present).sum(0).clamp(min=1))
+    )
 
 
 def _batch(model: RumorModel, posts: Sequence[Features]) -> Batch:

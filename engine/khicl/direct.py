@@ -26,22 +26,7 @@ def standardise(model: RumorModel, posts: Sequence[Features]) -> None:
         if len(vectors) > 1:
             term.centre.copy_(torch.stack(vectors).mean(0))
             spread.copy_(torch.stack(vectors).std(0).clamp(min=1e-3))
-    if texts:
-        model.strangest.copy_(model.strangeness(torch.stack(texts).to(network.bias.device)).quantile(0.99))
-
-
-def direct_inputs(model: RumorModel, posts: Sequence[Features]) -> NDArray[np.float32]:
-    """The standardised text and picture of each post, zero where missing, and a one for the bias."""
-    network = model.network
-    text_centre, picture_centre = network.text.centre.cpu(), network.picture.centre.cpu()
-    texts = [post.vectors.float().mean(0) if len(post.vectors) else text_centre for post in posts]
-    pictures = [picture_centre if post.picture is None else post.picture.float() for post in posts]
-    columns = [
-        (torch.stack(texts) - text_centre) / network.text_spread.cpu(),
-        (torch.stack(pictures) - picture_centre) / network.picture_spread.cpu(),
-        torch.ones(len(posts), 1),
-    ]
-    return torch.cat(columns, 1).numpy()
+    model.strangest.fill_(np.quantile(model.strangeness(posts), 0.99))
 
 
 def penalties(model: RumorModel, text: float, picture: float, bias: float) -> NDArray[np.float64]:
@@ -56,9 +41,9 @@ def add_direct(model: RumorModel, coefficients: NDArray[np.float64]) -> None:
     network = model.network
     widths = [model.settings.text_width, model.settings.image_width, 1]
     text, picture, bias = network.bias.new_tensor(coefficients).split(widths)
-    network.text.weight += text / network.text_spread
-    network.picture.weight += picture / network.picture_spread
-    network.bias += bias[0]
+    network.text.weight.add_(text / network.text_spread)
+    network.picture.weight.add_(picture / network.picture_spread)
+    network.bias.add_(bias[0])
 
 
 def fit_wording(model: RumorModel, train: Labelled, logits: ArrayLike, c: float) -> None:
@@ -67,7 +52,7 @@ def fit_wording(model: RumorModel, train: Labelled, logits: ArrayLike, c: float)
     wording.learn_vocabulary(train.texts, [example.event for example in train.examples])
     seen: Tensor = wording.rarity.nonzero()[:, 0]
     inputs = wording.vectors(train.texts)[:, seen.cpu().numpy()]
-    weights = fit_logistic(inputs, train.truth, train.weights(balanced=False), c, logits)
+    weights = fit_logistic(inputs, train.truth, np.ones(len(train)), c, logits)
     wording.weights.zero_()[seen] = wording.weights.new_tensor(weights)
     wording.offset.zero_()
 
@@ -77,5 +62,18 @@ def calibrate_wording(model: RumorModel, dev: Labelled, logits: NDArray[np.float
     terms = np.array([model.wording.by_character(text).sum() for text in dev.texts])
     familiarity = np.array([model.wording.familiarity(text) for text in dev.texts])
     inputs = np.stack([terms, familiarity], 1)
-    more, offset = fit_logistic(inputs, dev.truth, dev.weights(balanced=False), 0.25, logits + terms)
+    more, offset = fit_logistic(inputs, dev.truth, dev.weights(), 0.25, logits + terms)
     return 1 + more, offset
+
+
+def fit_viral(model: RumorModel, train: Labelled) -> None:
+    """Learns to tell the auxiliary rows from the rest, as on posts like them the score is worthless."""
+    pictured = train.where([post.picture is not None for post in train.features])
+    auxiliary = np.array([example.weight < 1 for example in pictured.examples], bool)
+    if len(set(auxiliary)) == 2:
+        weights = pictured.weights()
+        weights *= len(pictured) / 2 / np.bincount(auxiliary, weights)[auxiliary.astype(int)]
+        c = penalties(model, 0.003, 0.003, bias=10)
+        model.viral.copy_(
+            torch.from_numpy(fit_logistic(model.direct_inputs(pictured.features), auxiliary, weights, c))
+        )

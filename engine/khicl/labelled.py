@@ -20,7 +20,7 @@ class Labelled:
         return len(self.examples)
 
     def where(self, chosen: Sequence[bool] | NDArray[np.bool_]) -> "Labelled":
-        rows = np.flatnonzero(chosen)
+        rows = np.flatnonzero(chosen).tolist()
         return Labelled([self.examples[row] for row in rows], [self.features[row] for row in rows])
 
     @property
@@ -31,10 +31,11 @@ class Labelled:
     def texts(self) -> list[str]:
         return [post.text for post in self.features]
 
-    def weights(self, balanced: bool) -> NDArray[np.float64]:
-        """Near-copies count as one, and with `balanced` both labels weigh the same. The mean is 1."""
+    def weights(self, balanced: bool = False, pictureless: float = 1.0) -> NDArray[np.float64]:
+        """Near-copies count as one, and the mean is 1. See `Recipe` for the arguments."""
         sizes = Counter(example.group for example in self.examples)
-        weights = np.array([1 / sizes[example.group] for example in self.examples])
+        weights = np.array([example.weight / sizes[example.group] for example in self.examples])
+        weights *= [pictureless if post.picture is None else 1.0 for post in self.features]
         if balanced:
             labels = self.truth.astype(int)
             weights /= np.bincount(labels, weights)[labels]

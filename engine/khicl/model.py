@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from more_itertools import chunked
+from numpy.typing import NDArray
 from pydantic import ValidationError
 from scipy.special import expit
 from torch import Tensor, nn
@@ -30,6 +32,8 @@ from engine.records import Progress, quietly
 class RumorModel(nn.Module):
     strangest: Tensor
     """How far from the average training text one may lie and still be judged."""
+    viral: Tensor
+    """Weights on `direct_inputs`. The sum is positive for posts like the auxiliary training rows."""
 
     def __init__(self, settings: Settings, dropout: float = 0.0) -> None:
         super().__init__()
@@ -41,6 +45,7 @@ class RumorModel(nn.Module):
         if settings.fine_tuned:
             self.tuned = copy.deepcopy(text_backbone(settings.text_backbone, settings.text_layers))
         self.register_buffer("strangest", torch.tensor(torch.inf))
+        self.register_buffer("viral", torch.zeros(settings.text_width + settings.image_width + 1))
         self.to(device()).eval()
 
     @classmethod
@@ -75,31 +80,45 @@ class RumorModel(nn.Module):
             trace = self.trace(chunk)
             numbers = torch.stack([trace.attention.signed, trace.pair_terms], -1).cpu()
             terms = {name: term.tolist() for name, term in trace.terms.items()}
-            strange = (self.strangeness(trace.blocks["text"]) > self.strangest).tolist()
             for row, post in enumerate(chunk):
                 blocks = {"bias": self.network.bias.item()} | {
                     name: term[row] for name, term in terms.items()
                 }
                 if "wording" not in self.settings.off:
                     blocks["wording"] = self.wording.by_character(post.text).sum()
-                analyses.append(
-                    self._analysis(post, graph, blocks, _attended(post, numbers[row]), strange[row])
-                )
+                analyses.append(self._analysis(post, graph, blocks, _attended(post, numbers[row])))
         return analyses
 
     @torch.no_grad()
     def trace(self, posts: Sequence[Features]) -> Trace:
         return self.network(collate(posts, self.settings), self.settings.off)
 
-    def strangeness(self, texts: Tensor) -> Tensor:
-        return ((texts - self.network.text.centre) / self.network.text_spread).square().mean(-1)
+    def direct_inputs(self, posts: Sequence[Features]) -> NDArray[np.float32]:
+        """The standardised text and picture of each post, zero where missing, and a one for a bias."""
+        network = self.network
+        text_centre, picture_centre = network.text.centre.cpu(), network.picture.centre.cpu()
+        texts = [post.vectors.float().mean(0) if len(post.vectors) else text_centre for post in posts]
+        pictures = [picture_centre if post.picture is None else post.picture.float() for post in posts]
+        columns = [
+            (torch.stack(texts) - text_centre) / network.text_spread.cpu(),
+            (torch.stack(pictures) - picture_centre) / network.picture_spread.cpu(),
+            torch.ones(len(posts), 1),
+        ]
+        return torch.cat(columns, 1).numpy()
+
+    def strangeness(self, posts: Sequence[Features]) -> NDArray[np.float32]:
+        return np.square(self.direct_inputs(posts)[:, : self.settings.text_width]).mean(1)
+
+    def look_viral(self, posts: Sequence[Features]) -> NDArray[np.bool_]:
+        pictured = np.array([post.picture is not None for post in posts])
+        return pictured & (self.direct_inputs(posts) @ self.viral.cpu().numpy() > 0)
 
     def _analysis(
-        self, post: Features, graph: Graph, blocks: dict[str, float], pairs: list[AttendedPair], strange: bool
+        self, post: Features, graph: Graph, blocks: dict[str, float], pairs: list[AttendedPair]
     ) -> PostAnalysis:
         logit = sum(blocks.values()) + sum(pair.contribution.value for pair in pairs)
         probability = float(expit(logit))
-        doubt = self._doubt(post, probability, strange)
+        doubt = self._doubt(post, probability)
         sure: Suggestion = "rumor" if probability >= 0.5 else "non-rumor"
         return PostAnalysis(
             model=self.version,
@@ -115,12 +134,14 @@ class RumorModel(nn.Module):
             notes=_notes(post),
         )
 
-    def _doubt(self, post: Features, probability: float, strange: bool) -> str | None:
+    def _doubt(self, post: Features, probability: float) -> str | None:
         if not post.text:
             return "There is no text, and a picture alone tells this model too little."
         if cause := unreadable_because(post.text, self.settings.language):
             return cause
-        if strange:
+        if self.look_viral([post])[0]:
+            return "This looks like a shared viral picture, and the model cannot tell if it is faked."
+        if self.strangeness([post])[0] > float(self.strangest):
             return "The text is unlike the posts that the model learned from."
         if self.settings.non_rumor_below <= probability < self.settings.rumor_from:
             return "Scores in this range are too often wrong to act on."

@@ -58,7 +58,7 @@ def pair_sets(entities: Sequence[Entity]) -> list[list[tuple[int, int]]]:
 
 
 def nearest_and_farthest(sets: Sequence[Sequence[EntityPair]], top_k: int) -> Selection:
-    slots = {}
+    slots: dict[tuple[int, int, int], EntityPair] = {}
     for number, pairs in enumerate(sets):
         ordered = sorted(pairs, key=lambda pair: pair.distance)
         for end, ranking in enumerate([ordered, ordered[::-1]]):

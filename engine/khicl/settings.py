@@ -29,21 +29,21 @@ class Settings(Record):
     """Whether the text backbone is trained too, and so saved with the model."""
     width: int = 64
     atoms: int = 100
-    top_k: int = Field(3, ge=1)
+    top_k: int = Field(default=3, ge=1)
     alpha: float = 0.9
     align: bool = True
     path_aware: bool = True
     off: tuple[Block, ...] = ()
     graph: str = ""
     """The built-in graph whose embeddings the model was trained with."""
-    rumor_from: float = 0.75
-    non_rumor_below: float = 0.3
+    rumor_from: float = 0.8
+    non_rumor_below: float = 0.2
     """Between these two probabilities the suggestion is "unsure"."""
 
 
 class Recipe(Record):
     settings: Settings = Settings()
-    epochs: int = 2
+    epochs: int = 3
     batch: int = 32
     learning_rate: float = 2e-3
     backbone_learning_rate: float = 1e-6
@@ -53,14 +53,18 @@ class Recipe(Record):
     averaging: float = 0.98
     """The decay of a running average of the weights, which is what is kept. Zero keeps the last step's."""
     balanced: bool = True
-    """Whether both labels weigh the same: the share of rumors differs too much between events to learn."""
+    """Whether both labels weigh the same. Events differ too much in their share of rumors to learn it."""
+    prior: float = -0.3
+    """Added to the bias after balanced training: most posts are no rumors."""
+    pictureless: float = 0.15
+    """The weight of a post with no picture, outside the wording term."""
     per_group: int | None = 3
     """At most this many near-copies are used."""
-    network_share: float = 0.3
+    network_share: float = 0.2
     """The paper's blocks' part of the logit. The direct text and picture terms have the rest."""
-    text_c: float = 2.0
-    picture_c: float = 1.2
-    wording_c: float = 10.0
+    text_c: float = 1.5
+    picture_c: float = 0.6
+    wording_c: float = 6.0
     """Inverse strengths of the L2 penalties: against the mean loss for two, against the sum for wording."""
     seed: int = 0
 
@@ -72,7 +76,7 @@ class Recipe(Record):
 
 SHIPPED: dict[Language, Recipe] = {
     "en": Recipe(),
-    "zh": Recipe(epochs=6, text_c=10, picture_c=2).changed(
+    "zh": Recipe(epochs=4, network_share=0.5, text_c=3, picture_c=1).changed(
         language="zh", text_backbone="google-bert/bert-base-chinese"
     ),
 }

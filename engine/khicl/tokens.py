@@ -64,7 +64,7 @@ def frozen_vectors(texts: Sequence[Tokens], name: str, layers: int) -> list[Tens
     by_key = {str(text.ids): text for text in texts}
 
     def compute(keys: list[str]) -> list[Tensor]:
-        vectors = {}
+        vectors: dict[str, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
             for batch in chunked(sorted(keys, key=lambda key: len(by_key[key].ids)), batch_size(32)):
                 states = encode_tokens(text_backbone(name, layers), [by_key[key] for key in batch])

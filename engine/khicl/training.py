@@ -16,7 +16,7 @@ from engine.khicl.descent import descend, logits_of
 from engine.khicl.direct import (
     add_direct,
     calibrate_wording,
-    direct_inputs,
+    fit_viral,
     fit_wording,
     penalties,
     standardise,
@@ -66,6 +66,7 @@ def fit(everything: Labelled, graph: Graph, recipe: Recipe, progress: Progress =
         everything = Labelled(examples, model.extract([e.case for e in examples], graph, progress))
     if recipe.network_share < 1:
         _add_direct_terms(model, everything, held_out, ~marked, recipe)
+    fit_viral(model, everything.where(~marked))
     return model
 
 
@@ -83,14 +84,17 @@ def _add_direct_terms(
         network.pairs.weight,
         network.bias,
     ):
-        weight *= share
-    inputs = direct_inputs(model, everything.features)
+        weight.mul_(share)
+    network.bias.add_(recipe.prior)
+    inputs = model.direct_inputs(everything.features)
 
     def fit_on(rows: NDArray[np.bool_]) -> NDArray[np.float64]:
         part = everything.where(rows)
         c = penalties(model, recipe.text_c / len(part), recipe.picture_c / len(part), bias=10)
-        coefficients = fit_logistic(inputs[rows], part.truth, part.weights(recipe.balanced), c)
-        fit_wording(model, part, inputs[rows] @ coefficients, recipe.wording_c)
+        coefficients = fit_logistic(
+            inputs[rows], part.truth, part.weights(recipe.balanced, recipe.pictureless), c
+        )
+        fit_wording(model, part, inputs[rows] @ coefficients + recipe.prior, recipe.wording_c)
         return coefficients * (1 - share)
 
     factor, offset = 1.0, 0.0

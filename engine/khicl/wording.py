@@ -1,11 +1,12 @@
 """A term for the exact wording of stories that the model was trained on.
 
-Spelling tells a retold rumor at once, and misleads on any new event. So the term fades out as a post's
-character n-grams become less familiar.
+Spelling tells a retold rumor at once, and misleads on any new event. So the term counts only for a
+post that carries the signature of a training event: the n-grams of its hashtags and names.
 """
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,8 @@ from torch import Tensor, nn
 from engine.khicl.settings import Language
 
 BUCKETS = 2**18
+SIGNATURE_GRAMS = (4, 14)
+"""With this few the term has no weight, and with this many its full one. A short name has about ten."""
 _SIZES: dict[Language, tuple[int, ...]] = {"en": (3, 4, 5), "zh": (1, 2, 3)}
 
 
@@ -24,7 +27,7 @@ class Wording(nn.Module):
     rarity: Tensor
     weights: Tensor
     offset: Tensor
-    fade: Tensor
+    signature: Tensor
 
     def __init__(self, language: Language) -> None:
         super().__init__()
@@ -32,7 +35,7 @@ class Wording(nn.Module):
         self.register_buffer("rarity", torch.zeros(BUCKETS, dtype=torch.half))  # Zero: never seen.
         self.register_buffer("weights", torch.zeros(BUCKETS, dtype=torch.half))
         self.register_buffer("offset", torch.zeros(()))
-        self.register_buffer("fade", torch.tensor([-1.0, 0.0]))  # Known shares with no and full weight.
+        self.register_buffer("signature", torch.zeros(BUCKETS, dtype=torch.bool))
 
     def grams(self, text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The distinct n-grams within words, hashed, and the position where each first occurs."""
@@ -46,18 +49,18 @@ class Wording(nn.Module):
         return np.fromiter(found, np.int64), np.fromiter(found.values(), np.int64)
 
     def learn_vocabulary(self, texts: Sequence[str], events: Sequence[str]) -> None:
-        """Counts n-grams, and sets the fade so that nine in ten posts of a new event get no weight."""
+        """Counts n-grams, and notes those that are common in one event and rare in the rest."""
         grams = [self.grams(text)[0] for text in texts]
         counts = np.bincount(np.concatenate(grams), minlength=BUCKETS)
         self.rarity.copy_(torch.from_numpy((counts > 0) * (np.log((1 + len(texts)) / (1 + counts)) + 1)))
-        if len(set(events)) > 1:
-            known: list[float] = []
-            for event in set(events):
-                own = [post for post, its in zip(grams, events, strict=True) if its == event]
-                elsewhere = counts > np.bincount(np.concatenate(own), minlength=BUCKETS)
-                known += [elsewhere[post].mean() for post in own if len(post)]
-            low = min(float(np.quantile(known, 0.9)), 0.97)
-            self.fade.copy_(torch.tensor([low, (1 + low) / 2]))
+        signature = np.zeros(BUCKETS, bool)
+        for event, size in Counter(events).items():
+            own = [post for post, its in zip(grams, events, strict=True) if its == event]
+            within = np.bincount(np.concatenate(own), minlength=BUCKETS)
+            # With a single event there is no rest, and every n-gram that was seen is its signature.
+            common = within >= (max(0.1 * size, 10) if size < len(texts) else 1)
+            signature |= common & (counts - within <= 0.005 * (len(texts) - size))
+        self.signature.copy_(torch.from_numpy(signature))
 
     def vectors(self, texts: Sequence[str]) -> sparse.csr_array:
         """TF-IDF, a row for each text."""
@@ -82,5 +85,4 @@ class Wording(nn.Module):
         return rarity / max(np.linalg.norm(rarity), 1)
 
     def _familiarity(self, grams: NDArray[np.int64]) -> float:
-        known = int(self.rarity[grams].count_nonzero()) / max(len(grams), 1)
-        return float(np.interp(known, self.fade.tolist(), [0, 1]))
+        return float(np.interp(int(self.signature[grams].sum()), SIGNATURE_GRAMS, [0, 1]))

@@ -48,7 +48,7 @@ def attribute_post(inspection: Inspection) -> PostAttribution:
         completeness = completeness.model_copy(update={"difference": completeness.difference + wording.sum()})
     return PostAttribution(
         words=word_weights(post.text, offsets, weights),
-        regions=_regions(patches[0]).tolist() if patches else (),
+        regions=tuple(map(tuple, _regions(patches[0]).tolist())) if patches else (),
         completeness=completeness,
     )
 

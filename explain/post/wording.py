@@ -4,10 +4,17 @@ from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
 from explain.records import Completeness
 
 MEANING = (
-    "“Rumor” means that the post needs checking: it reads like a report that nobody has "
-    "verified yet, or like "
-    "one with a faked or misused picture. It does not mean false. The model checks no facts."
+    "“Rumor” means that the post needs checking: it looks like an unverified report, or like a post with a "
+    "faked or misused picture. It does not mean false. The model checks no facts, and it is poor at spotting "
+    "faked pictures."
 )
+TERMS = (
+    "The text and the picture are each weighed alone. Compare and Aggregate are KhiCL's "
+    "reading of both: what "
+    "is particular to each, and what they share. Familiar wording counts only for stories seen in training. "
+    "The starting point is the same for every post."
+)
+
 LEGEND = (
     "Orange, with a solid line or a plus, moves the score toward rumor. Blue, with a dashed line or a minus, "
     "moves it away. These are integrated gradients, from an average text and a blank picture."
@@ -17,9 +24,9 @@ BLOCKS = {
     "bias": "the starting point",
     "text": "the text",
     "picture": "the picture",
-    "wording": "wording seen in training",
-    "inconsistency": "what text and picture do not share",
-    "consistency": "what text and picture share",
+    "wording": "familiar wording",
+    "inconsistency": "the Compare block",
+    "consistency": "the Aggregate block",
 }
 NEGLIGIBLE = 0.005
 """A term this small rounds to zero on the screen."""
@@ -28,7 +35,7 @@ NEGLIGIBLE = 0.005
 def headline(analysis: PostAnalysis) -> str:
     return {
         "rumor": "Suggests rumor: this needs checking",
-        "non-rumor": "Suggests non-rumor: no sign that this needs checking",
+        "non-rumor": "Suggests non-rumor: it does not read like an unverified report",
         "unsure": "Unsure",
     }[analysis.suggestion]
 
@@ -53,12 +60,16 @@ def why(analysis: PostAnalysis) -> str:
         "away from rumor": [f"{name} ({value:+.2f})" for name, value in large if value < 0],
     }
     ordered = sorted(sides.items(), reverse=bool(large) and large[0][1] > 0)
-    moves = ", and ".join(f"{side} by {' and '.join(names)}" for side, names in ordered if names)
+    moves = ", and ".join(f"{side} by {_listed(names)}" for side, names in ordered if names)
     sentence = f"The score is moved most {moves}." if moves else "Nothing in this post moves the score much."
     from_graph = sum(abs(pair.contribution.value) for pair in analysis.pairs)
     if not analysis.pairs:
         return f"{sentence} The graph played no part."
     return f"{sentence} The graph mattered little." if from_graph < max(0.15 * total, 0.05) else sentence
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def link(pair: AttendedPair) -> str:

@@ -6,8 +6,12 @@ from typer.testing import CliRunner
 
 from cli.main import app
 from desk import graphs
+from desk.jobs import score_some
+from desk.reading import find_item
+from engine.cases import Post
 from engine.graph.graph import GraphError
 from engine.graph.relations import as_verb
+from tests.desks import add_cases
 
 ENTITIES = """\
 Q1\tZorana Velk\tVelk|"Zee"\tFrench politician
@@ -104,3 +108,14 @@ def test_the_command_prints_a_path_and_stores_nothing(workspace):
         CliRunner().invoke(app, ["graph", "path", "Zorglub", "sea"]).exception
     )
     assert not workspace.root.exists()
+
+
+def test_adding_a_graph_leaves_stored_analyses_as_they_were(graph, tiny_desk, folder):
+    add_cases(tiny_desk, before=Post("A shark in Paris"))
+    score_some(tiny_desk, "post", 1)
+    stored = find_item(tiny_desk, "before").analysis
+    graphs.add_graph(tiny_desk, folder)
+    add_cases(tiny_desk, after=Post("A fish in Paris"))
+    score_some(tiny_desk, "post", 2)
+    assert find_item(tiny_desk, "before").analysis == stored
+    assert stored.graph == graph.version != find_item(tiny_desk, "after").analysis.graph

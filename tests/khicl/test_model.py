@@ -138,3 +138,14 @@ def test_what_was_missing_or_not_read_is_said(tiny_model):
     assert {"No picture.", "Only the first 128 tokens were read."} <= set(long.notes)
     assert wordless.suggestion == "unsure"
     assert "no text" in wordless.unsure_because
+
+
+def test_the_model_is_unsure_of_posts_like_its_auxiliary_rows(tiny_recipe):
+    def viral(seed):
+        return replace(tiny.post(seed, words=tiny.NEW_WORDS), image=picture(9))
+
+    auxiliary = [replace(each, case=viral(int(each.group)), weight=0.25) for each in tiny.examples(30, 100)]
+    model = train(tiny.examples(60) + auxiliary, open_graph(), tiny_recipe)
+    like_them, ordinary = analyse(model, viral(999), replace(tiny.post(999), image=picture(0)))
+    assert "viral picture" in like_them.unsure_because
+    assert "viral" not in (ordinary.unsure_because or "")

@@ -1,12 +1,13 @@
 """Check: one post or pair, its explanation and a verdict."""
 
 from dataclasses import replace
+from typing import cast
 
 import streamlit as st
 
 from desk.samples import samples
 from desk.workspace import Workspace
-from engine.cases import Case
+from engine.cases import Case, Post
 from engine.entities.records import Entity
 from ui.choose import enter_case, pick_example
 from ui.scoring import analysis_when_ready, score_afresh
@@ -35,7 +36,7 @@ def _show(workspace: Workspace, case: Case, credit: str) -> None:
     from ui.verdict import verdict_form
 
     def correct(entities: tuple[Entity, ...]) -> None:
-        st.session_state["checked"] = replace(case, entities=entities), credit  # type: ignore[call-arg]
+        st.session_state["checked"] = replace(cast(Post, case), entities=entities), credit
 
     key = f"check-{st.session_state['scoring round']}"
     left, right = st.columns([17, 9], gap="medium")

@@ -43,6 +43,7 @@ def show_attribution(
             show_picture(
                 post.image, weights=attribution.regions, key=f"{key}-regions", blur=blur, size=(330, 230)
             )
+            st.caption(f"The whole picture moves the logit by {sum(map(sum, attribution.regions)):+.2f}.")
             with st.container(horizontal=True):
                 picture = partial(_as_png, post, attribution)
                 st.download_button(

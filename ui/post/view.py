@@ -19,7 +19,7 @@ from ui.pictures import show_picture
 from ui.post.attribution import show_attribution
 from ui.text import marked, plain
 
-PATHS_DRAWN = 4
+PATHS_DRAWN = 3
 TABS = ["What moved the score", "Words and regions", "Where the model looked", "Entities"]
 
 
@@ -66,7 +66,7 @@ def show_marked_post(
         if post.image:
             with st.container(width="content"):
                 show_picture(
-                    post.image, figures.entity_regions(entities, pair), key=key, blur=blur, size=(340, 210)
+                    post.image, figures.entity_regions(entities, pair), key=key, blur=blur, size=(320, 180)
                 )
 
 
@@ -104,13 +104,16 @@ def show_attention(analysis: PostAnalysis, choice: str) -> None:
 
 def _show_split(analysis: PostAnalysis, choice: str) -> None:
     chosen = st.session_state.get(choice)
-    left, right = st.columns(2)
+    left, right = st.columns([4, 5])
     with left:
         rows = figures.split_rows(analysis, PATHS_DRAWN, chosen)
         chart = figures.split_chart(analysis, PATHS_DRAWN, chosen)
         on_click = partial(_choose_row, choice, [pair for _, _, pair in rows])
-        show_figure(chart, key=f"{choice}-split", name="contributions", on_click=on_click)
-        st.caption(f"The bars add up to the logit, {analysis.logit:+.2f}. Zero is a score of 50%.")
+        with st.container(gap=None):
+            st.caption(
+                f"The bars add up to the logit, {analysis.logit:+.2f}. Zero is 50%.", help=wording.TERMS
+            )
+            show_figure(chart, key=f"{choice}-split", name="contributions", on_click=on_click)
     with right:
         if analysis.pairs:
             _show_paths(analysis, choice)

@@ -1,0 +1,44 @@
+"""The shipped models with their real backbones, on the examples."""
+
+import pytest
+
+from desk.explaining import attribute, inspect
+from desk.samples import samples
+from desk.scoring import Unscored, analyse
+from engine.cache import forget_recent
+from engine.cases import Post
+from explain.post.lessons import LESSONS, attention_by_word, disagreement
+
+
+def scored(workspace, name):
+    case = samples()[name].case
+    return workspace, case, analyse(workspace, [case])[0]
+
+
+def test_every_example_is_scored_by_its_own_model_and_alike_in_a_batch(workspace):
+    together = dict(
+        zip(samples(), analyse(workspace, [each.case for each in samples().values()]), strict=True)
+    )
+    assert [each for each in together.values() if isinstance(each, Unscored)] == []
+    assert together["cafe"].suggestion == "rumor"
+    assert together["launch"].suggestion == "non-rumor"
+    assert together["chinese"].model.startswith("khicl-zh@")
+    assert together["repost"].label == "Support_Multimodal"
+    assert together["doctored"].image.label == "refuted"
+    assert together["miscaption"].label == "Refute"
+    forget_recent()
+    assert scored(workspace, "launch")[2].logit == pytest.approx(together["launch"].logit, abs=5e-3)
+
+
+def test_a_language_that_no_model_knows_is_unsure_and_still_has_a_number(workspace):
+    (analysis,) = analyse(workspace, [Post("انفجار كبير في وسط المدينة #Breaking")])
+    assert (analysis.suggestion, 0 < analysis.rumor_probability < 1) == ("unsure", True)
+    assert "English" in analysis.unsure_because
+
+
+def test_the_lessons_make_their_points(workspace):
+    assert scored(workspace, LESSONS["wrong"].example)[2].suggestion == "non-rumor"
+    lesson = scored(workspace, LESSONS["attention"].example)
+    assert "but" in disagreement(
+        lesson[1].text, attention_by_word(inspect(*lesson)), attribute(*lesson).words
+    )

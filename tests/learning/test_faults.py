@@ -1,0 +1,53 @@
+import pytest
+import torch
+
+from desk.models import in_use, load
+from desk.scoring import analyse
+from engine import hub
+from engine.cases import Post
+from engine.errors import ModelError
+from tests import tiny
+
+
+def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_path):
+    posts = [
+        tiny.post(1),
+        Post("thanks", b"no picture", ()),
+        Post("thanks", tmp_path / "gone.jpg", ()),
+        tiny.post(2),
+    ]
+    first, damaged, missing, last = analyse(tiny_desk, posts)
+    assert (first.kind, last.kind) == ("post", "post")
+    assert "damaged" in damaged.cause
+    assert "gone.jpg" in missing.cause
+
+
+@pytest.mark.parametrize("room", [0, 2])
+def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, monkeypatch, room):
+    model = load(in_use(tiny_desk, "en"))
+    judge = model.analyse
+
+    def cramped(posts, graph):
+        if len(posts) > room:
+            raise torch.OutOfMemoryError
+        return judge(posts, graph)
+
+    monkeypatch.setattr(model, "analyse", cramped)
+    results = analyse(tiny_desk, [tiny.post(seed) for seed in range(5)])
+    assert ["out of memory" in getattr(each, "cause", "") for each in results] == [room == 0] * 5
+
+
+def test_cut_off_weights_say_so_and_score_nothing(tiny_desk):
+    weights = tiny_desk.models / "tiny" / "weights.safetensors"
+    weights.write_bytes(weights.read_bytes()[:1000])
+    (result,) = analyse(tiny_desk, [tiny.post(1)])
+    assert "cannot be read" in result.cause
+    assert not result.lasting
+
+
+def test_a_half_downloaded_backbone_says_what_to_do(tmp_path):
+    tiny.backbones(tmp_path)
+    weights = tmp_path / "bert" / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:1000])
+    with pytest.raises(ModelError, match="download is damaged"):
+        hub.backbone(str(tmp_path / "bert"))
