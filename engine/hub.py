@@ -54,8 +54,8 @@ def _load(name: str, architecture: str, **options: object) -> Any:
         )
     except Exception as error:  # The hub, the HTTP client and safetensors share no base class.
         raise ModelError(
-            f"The model {name} cannot be loaded: {error}. Its first use needs a connection to "
-            "huggingface.co. If its download is damaged, remove it from the Hugging Face cache."
+            f"The model {name} cannot be loaded. Its first use needs a connection to huggingface.co. "
+            f"If its download is damaged, remove it from the Hugging Face cache. The cause: {error}"
         ) from error
 
 

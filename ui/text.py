@@ -14,7 +14,7 @@ def plain(text: str) -> str:
     Backslashes stop Markdown itself. Emoji codes, icons, arrows and bare links are found after the
     backslashes are gone, so an invisible word joiner breaks those up.
     """
-    broken = re.sub(r"(?<=[:@<>-])(?=\S)|(?<=www)(?=\.)", "\u2060", " ".join(text.split()))
+    broken = re.sub(r"(?<=[:@])(?=\S)|(?<=[<>~-])(?=[-=>])|(?<=www)(?=\.)", "\u2060", " ".join(text.split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
 
 

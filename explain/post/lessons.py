@@ -33,7 +33,7 @@ LESSONS = {
         "When the model is wrong",
         "hoax",
         "6 The sum",
-        "This post is a hoax: Saturn has no such effect. The shipped model lets it pass, "
+        "This post is a hoax: coffee cures no diabetes. The shipped model lets it pass, "
         "since it learned what "
         "unverified breaking news sounds like and this sounds like a thank-you note. It knows no facts. "
         "A low score is no reason to believe a post.",
