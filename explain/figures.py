@@ -46,6 +46,7 @@ def bars(
     reach = 1.35 * max((abs(value) for value in values), default=1.0)
     layout = go.Layout(
         height=65 + 22 * len(names),
+        hovermode="y",  # A click anywhere in its row chooses a bar, however short.
         margin=MARGIN,
         xaxis={"title": axis, "range": [-reach * signs, reach], "zeroline": True, "fixedrange": True},
         yaxis={**label_axis(names), "autorange": "reversed"},
@@ -67,7 +68,7 @@ def heat_map(weights: ArrayLike, rows: Sequence[str], columns: Sequence[str]) ->
     layout = go.Layout(
         height=min(160 + 20 * len(rows), 760),
         margin=MARGIN,
-        xaxis={**label_axis(columns), "showgrid": False, "zeroline": False},
+        xaxis={**label_axis(columns), "side": "top", "showgrid": False, "zeroline": False},
         yaxis={**label_axis(rows), "showgrid": False, "zeroline": False, "autorange": "reversed"},
     )
     cells = np.ndenumerate(grid)

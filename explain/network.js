@@ -31,7 +31,15 @@ function drawNetwork(holder, drawing, onPath) {
     if (!width) return; // In a tab that is not open.
     const across = Math.min(width - 140, 230 * (nodes.length - 1));
     network.setSize(`${width}px`, `${height}px`);
-    nodes.update(drawing.nodes.map(({ id, place: [x, y] }) => ({ id, x: (x - 0.5) * across, y: (y - 0.5) * (height - 64) })));
+    const cramped = width < 600 && across < 150 * (nodes.length - 1) && height >= 24 * nodes.length;
+    nodes.update(drawing.nodes.map(({ id, place, rung }) => {
+      const [x, y] = cramped ? rung : place;
+      return { id, x: (x - 0.5) * (cramped ? width - 100 : across), y: (y - 0.5) * (height - (cramped ? 44 : 64)) };
+    }));
+    edges.update(edges.getIds().map((id, at) => {
+      const { label } = drawing.edges[at];
+      return { id, label: cramped ? label.replaceAll("\n", " ") : label };
+    }));
     network.moveTo({ position: { x: 0, y: 0 }, scale: 1 });
     holder.dataset.drawn = nodes.length;
   };

@@ -97,7 +97,8 @@ def drawing(
         and places[paths[0].nodes[0].id][0] > places[paths[0].nodes[-1].id][0]
     ):
         places = {node: (1 - x, y) for node, (x, y) in places.items()}
-    nodes = [{**node, "place": places[node["id"]]} for node in network.nodes]
+    rungs = _ladder(network.node_ids, [(head, tail) for head, tail, _ in edges])
+    nodes = [{**node, "place": places[node["id"]], "rung": rungs[node["id"]]} for node in network.nodes]
     return {"nodes": nodes, "edges": network.edges, "height": height, "neutral": NEUTRAL}
 
 
@@ -132,3 +133,16 @@ def _layout(nodes: list[str], edges: list[tuple[str, str]]) -> dict[str, tuple[f
     spans = np.maximum(np.ptp(points, axis=0), 0.15 * np.ptp(points))
     points = 0.5 + (points - (points.max(axis=0) + points.min(axis=0)) / 2) / spans
     return {node: (x, y) for node, (x, y) in zip(nodes, points.round(3).tolist(), strict=True)}
+
+
+def _ladder(nodes: list[str], edges: list[tuple[str, str]]) -> dict[str, tuple[float, float]]:
+    """Places for a narrow frame: left and right in turn, so that each edge has room for its label."""
+    graph = nx.Graph(edges)
+    graph.add_nodes_from(nodes)
+    sides: dict[str, int] = {}
+    for start in sorted(nodes, key=graph.degree):
+        if start not in sides:
+            sides[start] = len(sides) % 2
+            for before, after in nx.dfs_edges(graph, start):
+                sides[after] = 1 - sides[before]
+    return {node: (side, turn / max(len(sides) - 1, 1)) for turn, (node, side) in enumerate(sides.items())}

@@ -51,7 +51,8 @@ def confusion_chart(truth: Sequence[str], said: Sequence[str]) -> Chart:
         z=[[counts[row, column] for column in labels] for row in labels],
         zmin=0,
         texttemplate="%{z}",
-        colorscale=[translucent(FOCUS, 0.05), translucent(FOCUS, 0.7)],
+        textfont={"color": NEUTRAL, "size": 22},
+        colorscale=[translucent(FOCUS, 0.05), translucent(FOCUS, 0.3)],
         showscale=False,
         hoverinfo="none",
     )

@@ -82,6 +82,7 @@ def _as_set(trained: Inspection) -> Inspection:
         default=blocks,
         format_func=SWITCHES.__getitem__,
         key="blocks",
+        wrap=True,
         bind="query-params",
     )
     if (alpha, top_k, set(on)) == (settings.alpha, settings.top_k, set(blocks)):

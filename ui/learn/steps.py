@@ -17,7 +17,6 @@ from ui.figures import show_figure
 from ui.network import show_network
 from ui.pictures import show_picture
 from ui.post.view import show_attention
-from ui.text import plain
 
 ATOMS_SHOWN = 12
 
@@ -161,7 +160,6 @@ def the_sum(seen: Inspection) -> None:
         rf"\sigma({analysis.logit:.3f}) = {analysis.rumor_probability:.3f}",
     ):
         show_figure(split_chart(analysis, most_pairs=8), key="learn-sum", name="contributions")
-        st.markdown(plain(wording.why(analysis)))
 
 
 STEPS: dict[str, Callable[[Inspection], None]] = {

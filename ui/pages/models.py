@@ -22,7 +22,7 @@ def page() -> None:
         list(ROLES),
         default="en",
         required=True,
-        format_func=ROLES.__getitem__,
+        format_func=lambda each: ROLES[each][0].upper() + ROLES[each][1:],
         key="role",
         bind="query-params",
     )

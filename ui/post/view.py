@@ -142,7 +142,7 @@ def _show_paths(analysis: PostAnalysis, choice: str) -> None:
         key=choice,
         selected=None if chosen is None else drawn.index(chosen),
         values=[pairs[at].contribution.value for at in drawn],
-        height=215,
+        height=max(215, 27 * len({node.id for at in drawn for node in pairs[at].path.nodes[:4]})),
     )
     data_download([pair.model_dump(mode="json") for pair in pairs], key=f"{choice}-paths", name="graph-paths")
     if clicked is not None:
