@@ -17,7 +17,8 @@ TERMS = (
 
 LEGEND = (
     "Orange, with a solid line or a plus, moves the score toward rumor. Blue, with a dashed line or a minus, "
-    "moves it away. These are integrated gradients, from an average text and a blank picture."
+    "moves it away. These are integrated gradients, from an average text and a blank picture. "
+    "The regions are rough: to test one, cover it under What if."
 )
 
 BLOCKS = {
