@@ -19,6 +19,10 @@ class Judgement(Record):
     label: SubLabel
     probabilities: dict[SubLabel, float]
 
+    def __hash__(self) -> int:
+        """A dict has no hash, and without one an analysis could not be a key."""
+        return hash((self.label, frozenset(self.probabilities.items())))
+
 
 class Alignment(Record):
     matrix: tuple[tuple[float, float, float], tuple[float, float, float]]

@@ -64,6 +64,11 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(se
     expect(page.get_by_text("The document supports the claim")).to_be_visible(timeout=FIRST_DOWNLOAD)
     expect(page.get_by_text("may be doctored")).to_be_visible()
     expect(page.locator("mark", has_text="red cups")).to_be_visible()
+    page.get_by_text("What if…").click()
+    expect(page.get_by_text("With the change")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    assert "may be doctored" in download.value.path().read_text(encoding="utf-8")
     page.get_by_role("button", name="Supported").first.click()
     expect(page.get_by_role("button", name="✓ Supported").first).to_be_visible()
     page.get_by_role("button", name="Altered").first.click()
