@@ -1,10 +1,18 @@
-"""Chooses where the models run."""
+"""Chooses where and how the models run."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from typing import Any, TypeVar
 
 import torch
+
+Result = TypeVar("Result")
+
+GPU_BATCHES = 8
+"""How many times larger a batch is on CUDA."""
 
 
 @cache
@@ -20,11 +28,28 @@ def device_name() -> str:
     return "Apple MPS" if device().type == "mps" else "CPU"
 
 
+def half_precision() -> torch.dtype | None:
+    """The 16-bit type that the device has instructions for, if any. Without them it is far slower."""
+    if os.environ.get("FACTLOUPE_PRECISION") == "full":
+        return None
+    if device().type == "cuda":
+        return torch.float16
+    return (
+        torch.bfloat16 if device().type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16") else None
+    )
+
+
 def fast_arithmetic() -> AbstractContextManager[object]:
-    """Half precision for a backbone's forward pass on CUDA, unless FACTLOUPE_PRECISION is `full`."""
-    wanted = device().type == "cuda" and os.environ.get("FACTLOUPE_PRECISION") != "full"
-    return torch.autocast("cuda", torch.float16, enabled=wanted)
+    """For a frozen backbone's forward pass."""
+    dtype = half_precision()
+    return torch.autocast(device().type, dtype) if dtype else nullcontext()
+
+
+def in_parallel(work: Callable[[Any], Result], inputs: Iterable[Any]) -> list[Result]:
+    """On as many cores as PyTorch uses. For Pillow, OpenCV and ONNX Runtime, which release Python's lock."""
+    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+        return list(threads.map(work, inputs))
 
 
 def batch_size(on_cpu: int) -> int:
-    return on_cpu * 8 if device().type == "cuda" else on_cpu
+    return on_cpu * GPU_BATCHES if device().type == "cuda" else on_cpu

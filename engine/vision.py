@@ -1,7 +1,6 @@
 """The frozen picture backbones: one pass over a picture serves every use of it."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from torch import Tensor
 
 from engine import hub
 from engine.cache import remembered
-from engine.device import batch_size, device, fast_arithmetic
+from engine.device import batch_size, device, fast_arithmetic, in_parallel
 from engine.pictures import open_picture
 from engine.records import Picture
 
@@ -31,9 +30,9 @@ class Sight(NamedTuple):
 def see(pictures: Sequence[Picture], name: str = SIGLIP) -> list[Sight]:
     def compute(unseen: list[Picture]) -> list[tuple[Tensor, Tensor]]:
         sights: list[tuple[Tensor, Tensor]] = []
-        with ThreadPoolExecutor() as decoders, torch.no_grad(), fast_arithmetic():
+        with torch.no_grad(), fast_arithmetic():
             for batch in chunked(unseen, batch_size(8)):
-                patches, pooled = encode_pixels(torch.stack(list(decoders.map(pixels, batch))), name)
+                patches, pooled = encode_pixels(torch.stack(in_parallel(pixels, batch)), name)
                 rows = zip(patches.half().cpu(), pooled.half().cpu(), strict=True)
                 sights += [(grid.clone(), vector.clone()) for grid, vector in rows]
         return sights

@@ -1,8 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from desk.workspace import Workspace
 
+os.environ["FACTLOUPE_PRECISION"] = "full"  # So that tolerances mean the same on every processor.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

@@ -1,10 +1,11 @@
-"""The UofA-Truth paper's two heads, on FNC-1 and CASIA: python -m benchmarks.pairs.paper DATA_DIR"""
+"""The UofA-Truth paper's two heads: python -m benchmarks.pairs.paper DATA_DIR [fnc1] [casia]"""
 
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.pairs import photos
+from more_itertools import divide
+
 from benchmarks.pairs.data import as_examples, shuffled_rows
 from engine.cases import PairExample, SubLabel
 from engine.factify.models import train
@@ -20,7 +21,7 @@ def report(name: str, test: Sequence[PairExample], said: Sequence[SubLabel]) -> 
     print(f"  weighted F1 {scores.weighted_f1}, confusion {scores.confusion}")
 
 
-def main(data: Path) -> None:
+def fnc1(data: Path) -> None:
     examples = as_examples(data, "fnc1", shuffled_rows(data, "fnc1"))
     test = [example for example in examples if example.split == "test"]
     half = train([example for example in examples if example.split == "train"], architecture="uofa").text
@@ -29,10 +30,15 @@ def main(data: Path) -> None:
     logits, _ = half.network(half.inputs([(example.case.claim, example.case.document) for example in test]))
     report("FNC-1", test, [LABELS[place] for place in logits.argmax(1)])
 
-    test = photos.casia(data, "test")
-    analyses = train(photos.casia(data, "train"), architecture="uofa").analyse([each.case for each in test])
+
+def casia(data: Path) -> None:
+    """Cut in the middle: each original is the unrelated picture of its neighbour, and this head memorises."""
+    examples = sorted(as_examples(data, "casia", shuffled_rows(data, "casia")), key=lambda each: each.group)
+    learnt, test = map(list, divide(2, examples))
+    analyses = train(learnt, architecture="uofa").analyse([each.case for each in test])
     report("CASIA", test, [analysis.image.label for analysis in analyses if analysis.image])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    for name in sys.argv[2:] or ("fnc1", "casia"):
+        {"fnc1": fnc1, "casia": casia}[name](Path(sys.argv[1]))

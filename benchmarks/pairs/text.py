@@ -86,7 +86,7 @@ def left_out(data: Path) -> None:
 
 def evidence(data: Path) -> None:
     rows = [row for row in shuffled_rows(data, "wice") if row["gold_spans"]][1::2]  # The others tuned it.
-    firsts = [each.passages()[0] for each in find_excerpts([(row["claim"], row["document"]) for row in rows])]
+    firsts = [each.passages[0] for each in find_excerpts([(row["claim"], row["document"]) for row in rows])]
     hits = [
         any(first.start < end and start < first.end for start, end in row["gold_spans"])
         for first, row in zip(firsts, rows, strict=True)

@@ -1,14 +1,14 @@
 """Reads the lettering in pictures."""
 
 import math
-import os
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from engine.cache import remembered
+from engine.device import in_parallel
 from engine.entities.records import Lettering
 from engine.pictures import open_picture
 from engine.records import Box, Picture
@@ -30,13 +30,20 @@ def skim_lettering(pictures: Sequence[Picture]) -> list[tuple[Lettering, ...]]:
 
 def _lettering(pictures: Sequence[Picture], side: int, budget: float) -> list[tuple[Lettering, ...]]:
     def compute(unread: list[Picture]) -> list[list[dict[str, Any]]]:
-        return [[line.model_dump() for line in _read(picture, side, budget)] for picture in unread]
+        finder, reader = _reader(side), _reader(None)
+        found = in_parallel(lambda picture: _find_lines(finder, picture, side, budget), unread)
+        readings = iter(in_parallel(partial(_read, reader), [crop for lines in found for crop, _ in lines]))
+        return [
+            [Lettering(text=text, box=box).model_dump() for _, box in lines if (text := next(readings))]
+            for lines in found
+        ]
 
     found = remembered(f"lettering {side} {budget}", pictures, compute)
     return [tuple(map(Lettering.model_validate, lines)) for lines in found]
 
 
-def _read(picture: Picture, side: int, budget: float) -> list[Lettering]:
+def _find_lines(finder: Any, picture: Picture, side: int, budget: float) -> list[tuple[np.ndarray, Box]]:
+    """Each line cut out and levelled, with its place."""
     from rapidocr.utils.process_img import get_rotate_crop_image
 
     image = open_picture(picture)
@@ -44,19 +51,23 @@ def _read(picture: Picture, side: int, budget: float) -> list[Lettering]:
     if min(image.size) < MIN_SIDE * max(1, max(image.size) / side) / 2:
         return []  # A sliver, which the detector would shrink to nothing.
     pixels = np.ascontiguousarray(np.asarray(image)[..., ::-1])
-    outlines = getattr(_reader(side)(pixels), "boxes", None)
+    outlines = getattr(finder(pixels), "boxes", None)
     if outlines is None:
         return []
     crops = [get_rotate_crop_image(pixels, outline.astype(np.float32)) for outline in outlines]
     lines = []
     for index in _largest(crops, budget):
-        reading = _reader(None)(crops[index])
-        text = reading.txts[0].strip() if reading.txts else ""
-        if sum(map(str.isalnum, text)) > 1 and reading.scores[0] >= MIN_CONFIDENCE:
-            corners = np.clip(outlines[index] / image.size, 0, 1).round(4)
-            (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
-            lines.append(Lettering(text=text, box=Box(left=left, top=top, right=right, bottom=bottom)))
+        corners = np.clip(outlines[index] / image.size, 0, 1).round(4)
+        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+        lines.append((crops[index], Box(left=left, top=top, right=right, bottom=bottom)))
     return lines
+
+
+def _read(reader: Any, line: np.ndarray) -> str:
+    """Empty if it is not plainly legible."""
+    reading = reader(line)
+    text = reading.txts[0].strip() if reading.txts else ""
+    return text if sum(map(str.isalnum, text)) > 1 and reading.scores[0] >= MIN_CONFIDENCE else ""
 
 
 def _largest(crops: list[np.ndarray], budget: float) -> list[int]:
@@ -75,7 +86,6 @@ def _reader(side: int | None) -> Any:
     """Finds lines at this size, or with None reads one line. Both models come inside the package."""
     from rapidocr import RapidOCR
 
-    threads = os.environ.get("OMP_NUM_THREADS", "")
     return RapidOCR(
         params={
             "Global.use_det": side is not None,
@@ -86,7 +96,7 @@ def _reader(side: int | None) -> Any:
             "Det.limit_type": "max",
             "Det.limit_side_len": side or MAX_SIDE,
             "Rec.rec_img_shape": [3, 48, 48],
-            "EngineConfig.onnxruntime.intra_op_num_threads": int(threads) if threads.isdigit() else -1,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # Lines are read side by side instead.
             "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
         }
     )

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from more_itertools import chunked
 
 from engine import hub
+from engine.batches import padded_batches
 from engine.cache import remembered
-from engine.device import batch_size, device
+from engine.device import fast_arithmetic
 
 TAGGER = "dslim/distilbert-NER"
 MAX_TOKENS = 384
@@ -37,14 +37,13 @@ def _mostly_latin(text: str) -> bool:
 
 def _tag(texts: list[str]) -> list[list[tuple[int, int, str, float]]]:
     model, found = hub.backbone(TAGGER, "AutoModelForTokenClassification"), {}
-    for batch in chunked(sorted(texts, key=len), batch_size(8)):
-        tokens = hub.tokenizer(TAGGER)(
-            batch, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
-        )
-        logits = model(tokens["input_ids"].to(device()), tokens["attention_mask"].to(device())).logits
-        for text, encoding, chances in zip(batch, tokens.encodings, logits.softmax(-1).cpu(), strict=True):
-            found[text] = _join(encoding.word_ids, encoding.offsets, chances, model.config.id2label)
-    return [found[text] for text in texts]
+    encodings = hub.tokenizer(TAGGER)(texts, truncation=True, max_length=MAX_TOKENS).encodings
+    with fast_arithmetic():
+        for places, batch in padded_batches([each.ids for each in encodings]):
+            for place, chances in zip(places, model(*batch).logits.float().softmax(-1).cpu(), strict=True):
+                words, offsets = encodings[place].word_ids, encodings[place].offsets
+                found[place] = _join(words, offsets, chances[: len(words)], model.config.id2label)
+    return [found[place] for place in range(len(texts))]
 
 
 def _join(

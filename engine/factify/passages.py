@@ -36,32 +36,15 @@ class Excerpt:
     premise: str
     """The evidence in the document's order, joined by spaces."""
     evidence: tuple[Span, ...]
-    """Best first."""
+    """Sentences, best first."""
+    passages: tuple[Span, ...]
+    """The same for a reader: those that follow one another are joined."""
     similarity: float
     """The cosine of the claim and the sentence nearest to it."""
     coverage: float
     """The share of the claim's words that occur anywhere in the document."""
     sentences: int
     """How many the whole document has."""
-
-    def passages(self) -> tuple[Span, ...]:
-        """The evidence, best first, with sentences that follow one another joined.
-
-        Not where the whole document was read, which would then be one passage.
-        """
-        if len(self.evidence) == self.sentences:
-            return self.evidence
-        passages: list[Span] = []
-        for span in self.evidence:
-            for place, passage in enumerate(passages):
-                joined = Span(start=min(span.start, passage.start), end=max(span.end, passage.end))
-                gap = max(span.start, passage.start) - min(span.end, passage.end)
-                if gap <= 2 and joined.end - joined.start <= PASSAGE_CHARACTERS:
-                    passages[place] = joined
-                    break
-            else:
-                passages.append(span)
-        return tuple(passages)
 
     def in_document(self, offset: int) -> int:
         """Where a character of the premise lies in the document."""
@@ -74,6 +57,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class _Document:
+    text: str
     spans: list[Span]
     sentences: list[str]
     stems: list[frozenset[str]]
@@ -127,7 +111,7 @@ def _split(text: str) -> _Document:
     spans = [span for span in split_sentences(text) if has_words(text[span.start : span.end])]
     sentences = [text[span.start : span.end] for span in spans]
     stems = list(map(stems_of, sentences))
-    return _Document(spans, sentences, stems, Counter(stem for each in stems for stem in each))
+    return _Document(text, spans, sentences, stems, Counter(stem for each in stems for stem in each))
 
 
 def _shortlist(claim: str, document: _Document) -> list[int]:
@@ -143,15 +127,39 @@ def _excerpt(claim: str, document: _Document, cosines: dict[int, float]) -> Exce
         if (cost := len(document.sentences[at]) + 1) <= room or len(chosen) < 2:
             chosen.append(at)
             room -= cost
-    stems = stems_of(claim)
+    stems, evidence = stems_of(claim), tuple(document.spans[at] for at in chosen)
     return Excerpt(
         claim=claim,
         premise=" ".join(document.sentences[at] for at in sorted(chosen)),
-        evidence=tuple(document.spans[at] for at in chosen),
+        evidence=evidence,
+        # Where the whole document was read, joining would leave one passage.
+        passages=evidence if len(chosen) == len(document.spans) else _passages(claim, document, evidence),
         similarity=max(cosines.values()),
         coverage=sum(stem in document.counts for stem in stems) / max(len(stems), 1),
         sentences=len(document.spans),
     )
+
+
+def _passages(claim: str, document: _Document, evidence: Sequence[Span]) -> tuple[Span, ...]:
+    """Best first: by how much of the claim each covers, its length, and whether it has the best sentence."""
+    passages: list[Span] = []
+    for span in evidence:
+        for place, passage in enumerate(passages):
+            joined = Span(start=min(span.start, passage.start), end=max(span.end, passage.end))
+            gap = max(span.start, passage.start) - min(span.end, passage.end)
+            if gap <= 2 and joined.end - joined.start <= PASSAGE_CHARACTERS:
+                passages[place] = joined
+                break
+        else:
+            passages.append(span)
+    rarities = document.rarities(claim)
+
+    def worth(passage: Span) -> float:
+        text = document.text[passage.start : passage.end]
+        covered = sum(rarities[stem] for stem in sorted(stems_of(text) & rarities.keys()))
+        return covered + 0.1 * (passage == passages[0]) + 0.08 * math.log(len(text))
+
+    return tuple(sorted(passages, key=worth, reverse=True))
 
 
 def _ranked(claim: str, document: _Document, cosines: dict[int, float]) -> list[int]:

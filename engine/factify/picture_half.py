@@ -9,6 +9,7 @@ from more_itertools import chunked
 from torch import Tensor
 
 from engine.cases import SubLabel
+from engine.device import in_parallel
 from engine.factify import comparison
 from engine.factify.comparison import Copies, compare, copy_features, scene_features
 from engine.factify.halves import UNTRAINED_PICTURES, Lesson, Outcome
@@ -75,8 +76,7 @@ def _finding(label: SubLabel, copies: PictureMatch | None) -> PictureMatch | Non
 def _measure(pairs: Sequence[tuple[Picture, Picture]]) -> list[_Measured]:
     measured: dict[int, _Measured] = {}
     scenes: dict[int, int] = {}
-    for place, pair in enumerate(pairs):
-        found = compare(*pair)
+    for place, found in enumerate(in_parallel(lambda pair: compare(*pair), pairs)):
         if isinstance(found, Copies):
             match = PictureMatch(
                 finding="repost", alignment=found.alignment, changes=found.changes, overlays=found.overlays

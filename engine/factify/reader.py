@@ -7,19 +7,14 @@ import torch
 from torch import Tensor
 
 from engine import hub
+from engine.batches import padded_batches
 from engine.cache import remembered
+from engine.deberta import NLI, Layer, embed, entailment_model, run_layers
 from engine.device import fast_arithmetic
-from engine.factify.batches import padded_batches
-from engine.factify.deberta import Layer, run_layers
 
-NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MAX_TOKENS = 384
 CLAIM_LAYER = 10
 WIDTH = 3 + 2 * 768
-
-
-def entailment_model() -> Any:
-    return hub.backbone(NLI, "AutoModelForSequenceClassification")
 
 
 def encode(premise: str, claim: str) -> Any:
@@ -45,13 +40,10 @@ def readings(texts: Sequence[tuple[str, str]]) -> list[Tensor]:
         model, encodings = entailment_model(), [encode(*each) for each in unread]
         found: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
-            for places, batch in padded_batches(
-                hub.tokenizer(NLI), [each["input_ids"] for each in encodings]
-            ):
-                embeddings = model.get_input_embeddings()(batch["input_ids"])
+            for places, (ids, mask) in padded_batches([each["input_ids"] for each in encodings]):
                 in_claim = torch.nn.utils.rnn.pad_sequence([claim_mask(encodings[at]) for at in places], True)
                 rows = features(
-                    model, run_layers(model.deberta, embeddings, batch["attention_mask"]), in_claim
+                    model, run_layers(model.deberta, embed(model.deberta, ids, mask), mask), in_claim
                 )
                 found |= {place: row.clone() for place, row in zip(places, rows.cpu(), strict=True)}
         return [found[place] for place in range(len(unread))]

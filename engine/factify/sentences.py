@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from engine import hub
+from engine.batches import padded_batches
 from engine.cache import remembered
 from engine.device import fast_arithmetic
-from engine.factify.batches import padded_batches
 from engine.records import Span
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -60,14 +60,13 @@ def sentence_vectors(texts: Sequence[str]) -> Tensor:
     """Sentence-BERT's vectors: the mean of the tokens, at unit length. (texts, 384)"""
 
     def compute(unseen: list[str]) -> list[Tensor]:
-        tokenizer = hub.tokenizer(MINILM)
-        whole = tokenizer(unseen, split_special_tokens=True)["input_ids"]
+        whole = hub.tokenizer(MINILM)(unseen, split_special_tokens=True)["input_ids"]
         ids = [row[:-1][: MINILM_TOKENS - 1] + row[-1:] for row in whole]
         vectors: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
-            for places, batch in padded_batches(tokenizer, ids):
-                states = hub.backbone(MINILM)(**batch).last_hidden_state.float()
-                sums = (states * batch["attention_mask"][..., None]).sum(1).cpu()
+            for places, batch in padded_batches(ids):
+                states = hub.backbone(MINILM)(*batch).last_hidden_state.float()
+                sums = (states * batch.mask[..., None]).sum(1).cpu()
                 vectors |= {place: row / row.norm() for place, row in zip(places, sums, strict=True)}
         return [vectors[place] for place in range(len(unseen))]
 

@@ -49,7 +49,7 @@ class TextHalf:
         return [
             Outcome(
                 judgement_of(self.heads["skipped" if skip else "read"](row)),
-                evidence=excerpt.passages(),
+                evidence=excerpt.passages,
                 notes=_notes(claim, excerpt, skip),
                 doubt=_doubt(excerpt),
             )

@@ -128,7 +128,7 @@ class PaperText(_PaperHalf[str]):
             "The marked passages are only those nearest to the claim."
         )
         return [
-            replace(outcome, evidence=excerpt.passages(), notes=(note,))
+            replace(outcome, evidence=excerpt.passages, notes=(note,))
             for outcome, excerpt in zip(super().judge(pairs), find_excerpts(pairs), strict=True)
         ]
 

@@ -38,7 +38,7 @@ def adapted(start: RumorModel, labelled: Labelled, graph: Graph) -> RumorModel:
     inputs = model.direct_inputs(labelled.features)
     add_direct(model, _shift(model, labelled, inputs, _logits(start, labelled, graph)))
     if start.look_viral(labelled.features).sum() >= VIRAL_LABELS:
-        model.viral.zero_()
+        model.network.viral.trusted.fill_(True)
     return model
 
 

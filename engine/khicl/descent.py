@@ -93,7 +93,10 @@ def recentre(model: RumorModel, posts: Sequence[Features]) -> None:
 def _batch(model: RumorModel, posts: Sequence[Features]) -> Batch:
     if model.tuned is not None:
         vectors = encode_tokens(model.tuned, [post.tokens for post in posts])
-        posts = [replace(post, vectors=own) for post, own in zip(posts, vectors, strict=True)]
+        posts = [
+            replace(post, vectors=torch.cat([own, post.vectors[:, own.shape[1] :].to(own)], 1))
+            for post, own in zip(posts, vectors, strict=True)
+        ]
     return collate(posts, model.settings)
 
 

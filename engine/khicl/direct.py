@@ -12,6 +12,11 @@ from engine.khicl.labelled import Labelled
 from engine.khicl.model import RumorModel
 from engine.logistic import fit_logistic
 
+GATE_C = np.array([2.0, 3.0])
+FAKED_C = 1.0
+FAKED_PRIOR = -0.75
+"""On a new event real photos look more like fakes than those of the training events do."""
+
 
 @torch.no_grad()
 def standardise(model: RumorModel, posts: Sequence[Features]) -> None:
@@ -57,7 +62,7 @@ def fit_wording(model: RumorModel, train: Labelled, logits: ArrayLike, c: float)
     wording.offset.zero_()
 
 
-def calibrate_wording(model: RumorModel, dev: Labelled, logits: NDArray[np.float32]) -> tuple[float, float]:
+def calibrate_wording(model: RumorModel, dev: Labelled, logits: NDArray[np.float64]) -> tuple[float, float]:
     """The factor and offset of the wording term under which held-out probabilities come true."""
     terms = np.array([model.wording.by_character(text).sum() for text in dev.texts])
     familiarity = np.array([model.wording.familiarity(text) for text in dev.texts])
@@ -66,14 +71,17 @@ def calibrate_wording(model: RumorModel, dev: Labelled, logits: NDArray[np.float
     return 1 + more, offset
 
 
-def fit_viral(model: RumorModel, train: Labelled) -> None:
-    """Learns to tell the auxiliary rows from the rest, as on posts like them the score is worthless."""
-    pictured = train.where([post.picture is not None for post in train.features])
-    auxiliary = np.array([example.weight < 1 for example in pictured.examples], bool)
-    if len(set(auxiliary)) == 2:
-        weights = pictured.weights()
-        weights *= len(pictured) / 2 / np.bincount(auxiliary, weights)[auxiliary.astype(int)]
-        c = penalties(model, 0.003, 0.003, bias=10)
-        model.viral.copy_(
-            torch.from_numpy(fit_logistic(model.direct_inputs(pictured.features), auxiliary, weights, c))
-        )
+def fit_viral(model: RumorModel, train: Labelled, direct: NDArray[np.float64]) -> None:
+    """Learns to tell viral posts from the rest, and the shift from the `direct` weights to theirs."""
+    pictured = train.where(train.pictured)
+    viral, own = pictured.viral, pictured.where(pictured.viral)
+    if viral.all() or len(set(own.truth)) < 2:
+        return
+    inputs, weights = model.direct_inputs(pictured.features), pictured.weights()
+    weights /= 2 * np.bincount(viral, weights)[viral.astype(int)]
+    gate = fit_logistic(inputs, viral, weights * len(viral), penalties(model, *GATE_C / len(viral), bias=10))
+    c = penalties(model, 0, FAKED_C / len(own), bias=10)
+    faked = fit_logistic(inputs[viral], own.truth, own.weights(balanced=True), c)
+    faked[-1] += FAKED_PRIOR
+    model.network.viral.gate.copy_(torch.from_numpy(gate))
+    model.network.viral.shift.copy_(torch.from_numpy(faked - direct))

@@ -18,7 +18,7 @@ from engine.graph.graph import Graph
 from engine.khicl.pairs import Selection, select_pairs
 from engine.khicl.settings import Settings
 from engine.khicl.text import read
-from engine.khicl.tokens import Tokens, encode_tokens, frozen_vectors, tokenise
+from engine.khicl.tokens import Tokens, aligned_vectors, encode_tokens, frozen_vectors, tokenise
 from engine.records import Progress, quietly
 from engine.vision import see
 
@@ -64,6 +64,9 @@ def extract(
         else:
             with torch.no_grad():
                 vectors = [state.half().cpu() for state in encode_tokens(tuned, tokens)]
+        if settings.sentence_backbone:
+            beside = aligned_vectors([post.text for post in chunk], tokens, settings.sentence_backbone)
+            vectors = [torch.cat(both, 1) for both in zip(vectors, beside, strict=True)]
         sights = iter(see([post.image for post in chunk if post.image], settings.image_backbone))
         for post, its_tokens, its_vectors, found in zip(
             chunk, tokens, vectors, find_entities(graph, chunk), strict=True

@@ -28,6 +28,15 @@ class Labelled:
         return np.array([example.label == "rumor" for example in self.examples])
 
     @property
+    def pictured(self) -> NDArray[np.bool_]:
+        return np.array([post.picture is not None for post in self.features], bool)
+
+    @property
+    def viral(self) -> NDArray[np.bool_]:
+        """The auxiliary rows with a picture, whose label says whether it is faked or misused."""
+        return self.pictured & np.array([example.weight < 1 for example in self.examples], bool)
+
+    @property
     def texts(self) -> list[str]:
         return [post.text for post in self.features]
 
@@ -35,7 +44,7 @@ class Labelled:
         """Near-copies count as one, and the mean is 1. See `Recipe` for the arguments."""
         sizes = Counter(example.group for example in self.examples)
         weights = np.array([example.weight / sizes[example.group] for example in self.examples])
-        weights *= [pictureless if post.picture is None else 1.0 for post in self.features]
+        weights *= np.where(self.pictured, 1.0, pictureless)
         if balanced:
             labels = self.truth.astype(int)
             weights /= np.bincount(labels, weights)[labels]

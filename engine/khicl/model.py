@@ -22,7 +22,7 @@ from engine.khicl.doubt import unreadable_because
 from engine.khicl.features import Features, collate, extract
 from engine.khicl.network import Network, Trace
 from engine.khicl.pairs import PAIR_SETS
-from engine.khicl.records import AttendedPair, Contribution, PostAnalysis, Suggestion
+from engine.khicl.records import AttendedPair, Contribution, PostAnalysis, likelier
 from engine.khicl.settings import Settings
 from engine.khicl.tokens import text_backbone
 from engine.khicl.wording import Wording
@@ -32,8 +32,6 @@ from engine.records import Progress, quietly
 class RumorModel(nn.Module):
     strangest: Tensor
     """How far from the average training text one may lie and still be judged."""
-    viral: Tensor
-    """Weights on `direct_inputs`. The sum is positive for posts like the auxiliary training rows."""
 
     def __init__(self, settings: Settings, dropout: float = 0.0) -> None:
         super().__init__()
@@ -45,7 +43,6 @@ class RumorModel(nn.Module):
         if settings.fine_tuned:
             self.tuned = copy.deepcopy(text_backbone(settings.text_backbone, settings.text_layers))
         self.register_buffer("strangest", torch.tensor(torch.inf))
-        self.register_buffer("viral", torch.zeros(settings.text_width + settings.image_width + 1))
         self.to(device()).eval()
 
     @classmethod
@@ -80,13 +77,15 @@ class RumorModel(nn.Module):
             trace = self.trace(chunk)
             numbers = torch.stack([trace.attention.signed, trace.pair_terms], -1).cpu()
             terms = {name: term.tolist() for name, term in trace.terms.items()}
+            doubts = self._doubts(chunk)
             for row, post in enumerate(chunk):
                 blocks = {"bias": self.network.bias.item()} | {
                     name: term[row] for name, term in terms.items()
                 }
                 if "wording" not in self.settings.off:
                     blocks["wording"] = self.wording.by_character(post.text).sum()
-                analyses.append(self._analysis(post, graph, blocks, _attended(post, numbers[row])))
+                pairs = _attended(post, numbers[row])
+                analyses.append(self._analysis(post, graph, blocks, pairs, doubts[row]))
         return analyses
 
     @torch.no_grad()
@@ -94,37 +93,43 @@ class RumorModel(nn.Module):
         return self.network(collate(posts, self.settings), self.settings.off)
 
     def direct_inputs(self, posts: Sequence[Features]) -> NDArray[np.float32]:
-        """The standardised text and picture of each post, zero where missing, and a one for a bias."""
-        network = self.network
-        text_centre, picture_centre = network.text.centre.cpu(), network.picture.centre.cpu()
-        texts = [post.vectors.float().mean(0) if len(post.vectors) else text_centre for post in posts]
-        pictures = [picture_centre if post.picture is None else post.picture.float() for post in posts]
-        columns = [
-            (torch.stack(texts) - text_centre) / network.text_spread.cpu(),
-            (torch.stack(pictures) - picture_centre) / network.picture_spread.cpu(),
-            torch.ones(len(posts), 1),
-        ]
-        return torch.cat(columns, 1).numpy()
+        return self.direct_tensors(posts)[0].cpu().numpy()
 
     def strangeness(self, posts: Sequence[Features]) -> NDArray[np.float32]:
         return np.square(self.direct_inputs(posts)[:, : self.settings.text_width]).mean(1)
 
     def look_viral(self, posts: Sequence[Features]) -> NDArray[np.bool_]:
-        pictured = np.array([post.picture is not None for post in posts])
-        return pictured & (self.direct_inputs(posts) @ self.viral.cpu().numpy() > 0)
+        return (self.network.viral.likeness(*self.direct_tensors(posts)) > 0).cpu().numpy()
+
+    def direct_tensors(self, posts: Sequence[Features]) -> tuple[Tensor, Tensor]:
+        """The network's direct inputs, and which posts have a picture."""
+        blank = torch.zeros(self.settings.image_width)
+        columns = [
+            torch.stack([post.vectors.float().mean(0).nan_to_num() for post in posts]),
+            torch.tensor([len(post.vectors) > 0 for post in posts]),
+            torch.stack([blank if post.picture is None else post.picture.float() for post in posts]),
+            torch.tensor([post.picture is not None for post in posts]),
+        ]
+        moved = [column.to(device()) for column in columns]
+        return self.network.direct_inputs(*moved), moved[-1]
 
     def _analysis(
-        self, post: Features, graph: Graph, blocks: dict[str, float], pairs: list[AttendedPair]
+        self,
+        post: Features,
+        graph: Graph,
+        blocks: dict[str, float],
+        pairs: list[AttendedPair],
+        doubt: str | None,
     ) -> PostAnalysis:
         logit = sum(blocks.values()) + sum(pair.contribution.value for pair in pairs)
         probability = float(expit(logit))
-        doubt = self._doubt(post, probability)
-        sure: Suggestion = "rumor" if probability >= 0.5 else "non-rumor"
+        if not doubt and self.settings.non_rumor_below <= probability < self.settings.rumor_from:
+            doubt = "Scores in this range are too often wrong to act on."
         return PostAnalysis(
             model=self.version,
             graph=graph.version,
             rumor_probability=probability,
-            suggestion="unsure" if doubt else sure,
+            suggestion="unsure" if doubt else likelier(probability),
             unsure_because=doubt,
             logit=logit,
             blocks=tuple(Contribution(name=name, value=value) for name, value in blocks.items()),
@@ -134,18 +139,21 @@ class RumorModel(nn.Module):
             notes=_notes(post),
         )
 
-    def _doubt(self, post: Features, probability: float) -> str | None:
-        if not post.text:
-            return "There is no text, and a picture alone tells this model too little."
-        if cause := unreadable_because(post.text, self.settings.language):
-            return cause
-        if self.look_viral([post])[0]:
-            return "This looks like a shared viral picture, and the model cannot tell if it is faked."
-        if self.strangeness([post])[0] > float(self.strangest):
-            return "The text is unlike the posts that the model learned from."
-        if self.settings.non_rumor_below <= probability < self.settings.rumor_from:
-            return "Scores in this range are too often wrong to act on."
-        return None
+    def _doubts(self, posts: Sequence[Features]) -> list[str | None]:
+        """For each post, why it cannot be judged whatever its score."""
+
+        def doubt(post: Features, viral: bool, strangeness: float) -> str | None:
+            if not post.text:
+                return "There is no text, and a picture alone tells this model too little."
+            if cause := unreadable_because(post.text, self.settings.language):
+                return cause
+            if viral and not self.network.viral.trusted:
+                return "This looks like a shared viral picture, and the model cannot tell if it is faked."
+            if strangeness > float(self.strangest):
+                return "The text is unlike the posts that the model learned from."
+            return None
+
+        return list(map(doubt, posts, self.look_viral(posts), self.strangeness(posts)))
 
 
 def _attended(post: Features, numbers: Tensor) -> list[AttendedPair]:

@@ -15,6 +15,7 @@ from engine.khicl.fusion import Pool, aggregate, compare, masked_mean
 from engine.khicl.pairs import PAIR_SETS
 from engine.khicl.settings import PAIR_WIDTH, Block, Settings
 from engine.khicl.signed_attention import Attention, SignedAttention
+from engine.khicl.viral import Viral
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Network(nn.Module):
         self.inconsistency, self.consistency = Term(3 * width), Term(3 * width)
         self.pairs = Term(len(PAIR_SETS), 2, 1, PAIR_WIDTH)
         self.text, self.picture = Term(settings.text_width), Term(settings.image_width)
+        self.viral = Viral(settings.text_width + settings.image_width + 1)
         self.bias = nn.Parameter(torch.zeros(()))
         self.register_buffer("text_spread", torch.ones(settings.text_width))
         self.register_buffer("picture_spread", torch.ones(settings.image_width))
@@ -77,17 +79,29 @@ class Network(nn.Module):
             "text": masked_mean(batch.tokens, batch.token_mask),
             "picture": batch.picture,
         }
+        has_text = batch.token_mask.any(1)
+        direct = self.direct_inputs(blocks["text"], has_text, batch.picture, batch.has_picture)
+        text_shift, picture_shift = self.viral(direct, batch.has_picture).tensor_split([tokens.shape[-1]], 1)
         every_term: dict[Block, Tensor] = {
             "inconsistency": self.inconsistency(blocks["inconsistency"]),
             "consistency": self.consistency(blocks["consistency"]),
-            "text": self.text(blocks["text"]) * batch.token_mask.any(1),
-            "picture": self.picture(blocks["picture"]) * batch.has_picture,
+            "text": self.text(blocks["text"]) * has_text + text_shift.sum(1),
+            "picture": self.picture(blocks["picture"]) * batch.has_picture + picture_shift.sum(1),
         }
         terms = {name: term for name, term in every_term.items() if name not in off}
         ends = self.bias.new_tensor([["nearest" not in off], ["farthest" not in off]])
         pair_terms = attention.shares * self.pairs(batch.pairs) * ends
         logit = self.bias + sum(terms.values()) + pair_terms.sum((1, 2, 3))
         return Trace(text, image, pooled, attention, blocks, terms, pair_terms, logit)
+
+    def direct_inputs(self, text: Tensor, has_text: Tensor, picture: Tensor, has_picture: Tensor) -> Tensor:
+        """The mean token and the picture, standardised and zero where missing, and a one for a bias."""
+        columns = [
+            (text - self.text.centre) / self.text_spread * has_text[:, None],
+            (picture - self.picture.centre) / self.picture_spread * has_picture[:, None],
+            text.new_ones(len(text), 1),
+        ]
+        return torch.cat(columns, 1)
 
     def _drop_channels(self, sequence: Tensor) -> Tensor:
         if not (self.training and self.dropout):

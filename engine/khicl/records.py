@@ -11,6 +11,10 @@ PairSet: TypeAlias = Literal["text-text", "text-image", "image-image"]
 Suggestion: TypeAlias = Literal["rumor", "non-rumor", "unsure"]
 
 
+def likelier(rumor_probability: float) -> PostLabel:
+    return "rumor" if rumor_probability >= 0.5 else "non-rumor"
+
+
 class Contribution(Record):
     """One term of the logit. Positive is toward rumor."""
 
@@ -58,4 +62,4 @@ class PostAnalysis(Record):
     @property
     def leaning(self) -> PostLabel:
         """The likelier label, also when the suggestion is "unsure"."""
-        return "rumor" if self.rumor_probability >= 0.5 else "non-rumor"
+        return likelier(self.rumor_probability)

@@ -22,7 +22,10 @@ class Settings(Record):
     language: Language = "en"
     text_backbone: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     text_layers: int = 8
+    sentence_backbone: str | None = None
+    """A second encoder, whose vector for each token is set beside the first one's."""
     text_width: int = 768
+    """Of the two together."""
     image_backbone: str = "google/siglip-base-patch16-224"
     image_width: int = 768
     fine_tuned: bool = False
@@ -43,7 +46,7 @@ class Settings(Record):
 
 class Recipe(Record):
     settings: Settings = Settings()
-    epochs: int = 3
+    epochs: int = 2
     batch: int = 32
     learning_rate: float = 2e-3
     backbone_learning_rate: float = 1e-6
@@ -54,16 +57,16 @@ class Recipe(Record):
     """The decay of a running average of the weights, which is what is kept. Zero keeps the last step's."""
     balanced: bool = True
     """Whether both labels weigh the same. Events differ too much in their share of rumors to learn it."""
-    prior: float = -0.3
+    prior: float = -0.15
     """Added to the bias after balanced training: most posts are no rumors."""
-    pictureless: float = 0.15
+    pictureless: float = 0.05
     """The weight of a post with no picture, outside the wording term."""
     per_group: int | None = 3
     """At most this many near-copies are used."""
     network_share: float = 0.2
     """The paper's blocks' part of the logit. The direct text and picture terms have the rest."""
-    text_c: float = 1.5
-    picture_c: float = 0.6
+    text_c: float = 0.45
+    picture_c: float = 0.3
     wording_c: float = 6.0
     """Inverse strengths of the L2 penalties: against the mean loss for two, against the sum for wording."""
     seed: int = 0
@@ -75,8 +78,10 @@ class Recipe(Record):
 
 
 SHIPPED: dict[Language, Recipe] = {
-    "en": Recipe(),
-    "zh": Recipe(epochs=4, network_share=0.5, text_c=3, picture_c=1).changed(
+    "en": Recipe().changed(
+        sentence_backbone="sentence-transformers/all-MiniLM-L6-v2", text_width=768 + 384, non_rumor_below=0.25
+    ),
+    "zh": Recipe(epochs=4, prior=-0.3, network_share=0.5, text_c=3, picture_c=1).changed(
         language="zh", text_backbone="google-bert/bert-base-chinese"
     ),
 }

@@ -6,13 +6,14 @@ from functools import cache
 from typing import Any
 
 import torch
-from more_itertools import chunked
+from more_itertools import last
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from engine import hub
+from engine.batches import padded, padded_batches
 from engine.cache import remembered
-from engine.device import batch_size, fast_arithmetic
+from engine.deberta import NLI, embed, entailment_model, run_layers
+from engine.device import fast_arithmetic
 from engine.khicl.text import read
 from engine.twins import twin_of
 
@@ -42,33 +43,49 @@ def tokenise(text: str, name: str) -> Tokens:
 
 
 @cache
-def text_backbone(name: str, layers: int) -> Any:
+def text_backbone(name: str, layers: int | None) -> Any:
     """Its first `layers` layers. The middle of an encoder carries over to new events better than its top."""
-    # An entailment model is loaded as FACTIFY loads it, so that both engines share one copy.
-    shared = hub.backbone(name, "AutoModelForSequenceClassification") if "nli" in name else hub.backbone(name)
-    encoder = twin_of(shared.base_model)
+    encoder = twin_of((entailment_model() if name == NLI else hub.backbone(name)).base_model)
     encoder.encoder.layer = encoder.encoder.layer[:layers]
     encoder.config.num_hidden_layers = len(encoder.encoder.layer)
     return encoder
 
 
 def encode_tokens(encoder: Any, texts: Sequence[Tokens]) -> list[Tensor]:
-    """(tokens, width) for each text. The opening and closing tokens are left out: they are no word's."""
-    ids = pad_sequence([torch.tensor(text.ids) for text in texts], batch_first=True)
-    mask = torch.arange(ids.shape[1]) < torch.tensor([len(text.ids) for text in texts])[:, None]
-    states = encoder(input_ids=ids.to(encoder.device), attention_mask=mask.to(encoder.device).long())[0]
-    return [state[1 : len(text.ids) - 1] for state, text in zip(states, texts, strict=True)]
+    """(tokens, width) for each text."""
+    return list(map(_of_words, encoder(*padded([text.ids for text in texts]))[0], texts))
 
 
-def frozen_vectors(texts: Sequence[Tokens], name: str, layers: int) -> list[Tensor]:
+def _of_words(states: Tensor, text: Tokens) -> Tensor:
+    """Without the padding, and the opening and closing tokens, which are no word's."""
+    return states[1 : len(text.ids) - 1]
+
+
+def frozen_vectors(texts: Sequence[Tokens], name: str, layers: int | None = None) -> list[Tensor]:
     by_key = {str(text.ids): text for text in texts}
 
     def compute(keys: list[str]) -> list[Tensor]:
-        vectors: dict[str, Tensor] = {}
+        encoder, unread = text_backbone(name, layers), [by_key[key] for key in keys]
+        vectors: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
-            for batch in chunked(sorted(keys, key=lambda key: len(by_key[key].ids)), batch_size(32)):
-                states = encode_tokens(text_backbone(name, layers), [by_key[key] for key in batch])
-                vectors |= {key: state.half().cpu() for key, state in zip(batch, states, strict=True)}
-        return [vectors[key] for key in keys]
+            for places, (ids, mask) in padded_batches([text.ids for text in unread]):
+                if name == NLI:
+                    states = last(run_layers(encoder, embed(encoder, ids, mask), mask)).states
+                else:
+                    states = encoder(ids, mask)[0]
+                for place, row in zip(places, states.half().cpu(), strict=True):
+                    vectors[place] = _of_words(row, unread[place]).clone()
+        return [vectors[place] for place in range(len(keys))]
 
     return remembered(f"tokens {name} {layers}", [str(text.ids) for text in texts], compute)
+
+
+def aligned_vectors(texts: Sequence[str], tokens: Sequence[Tokens], name: str) -> list[Tensor]:
+    """For each of `tokens`, the mean of another backbone's vectors for the same characters."""
+    others = [tokenise(text, name) for text in texts]
+    aligned = []
+    for own, other, vectors in zip(tokens, others, frozen_vectors(others, name), strict=True):
+        mine, theirs = torch.tensor(own.offsets).view(-1, 1, 2), torch.tensor(other.offsets).view(1, -1, 2)
+        overlap = (mine[..., 0] < theirs[..., 1]) & (theirs[..., 0] < mine[..., 1])
+        aligned.append((overlap / overlap.sum(1, keepdim=True).clamp(min=1) @ vectors.float()).half())
+    return aligned

@@ -49,24 +49,25 @@ def prepare(
 def fit(everything: Labelled, graph: Graph, recipe: Recipe, progress: Progress = quietly) -> RumorModel:
     """Rows marked `dev` choose the epoch and calibrate. With none, a tenth of the groups do."""
     everything = everything.where(few_per_group(everything.examples, recipe))
-    examples = everything.examples
-    require_both_labels(examples, FEWEST_PER_LABEL)
+    examples, reports = everything.examples, ~everything.viral
+    require_both_labels(everything.where(reports).examples, FEWEST_PER_LABEL)
     torch.manual_seed(recipe.seed)
     model = RumorModel(recipe.changed(graph=graph.base).settings, recipe.dropout)
     marked = np.array([example.split == "dev" for example in examples])
     held_out = (
         marked if marked.any() else np.array([zlib.crc32(e.group.encode()) % 10 == 0 for e in examples])
     )
-    if held_out.all():
+    if held_out[reports].all():
         raise FactloupeError("Every labelled row is held out for choosing the model. Mark some as `train`.")
 
     standardise(model, everything.where(~held_out).features)
-    descend(model, everything.where(~held_out), everything.where(held_out), recipe, progress)
+    descend(
+        model, everything.where(reports & ~held_out), everything.where(reports & held_out), recipe, progress
+    )
     if model.tuned is not None:
         everything = Labelled(examples, model.extract([e.case for e in examples], graph, progress))
     if recipe.network_share < 1:
         _add_direct_terms(model, everything, held_out, ~marked, recipe)
-    fit_viral(model, everything.where(~marked))
     return model
 
 
@@ -85,24 +86,27 @@ def _add_direct_terms(
         network.bias,
     ):
         weight.mul_(share)
-    network.bias.add_(recipe.prior)
     inputs = model.direct_inputs(everything.features)
+    blocks = logits_of(model, everything.features)
 
-    def fit_on(rows: NDArray[np.bool_]) -> NDArray[np.float64]:
-        part = everything.where(rows)
+    def fit_on(rows: NDArray[np.bool_]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Fits the viral shift and the wording, and returns the direct weights and every row's logit."""
+        reports = rows & ~everything.viral
+        part = everything.where(reports)
         c = penalties(model, recipe.text_c / len(part), recipe.picture_c / len(part), bias=10)
-        coefficients = fit_logistic(
-            inputs[rows], part.truth, part.weights(recipe.balanced, recipe.pictureless), c
-        )
-        fit_wording(model, part, inputs[rows] @ coefficients + recipe.prior, recipe.wording_c)
-        return coefficients * (1 - share)
+        weights = part.weights(recipe.balanced, recipe.pictureless)
+        direct = fit_logistic(inputs[reports], part.truth, weights, c) * (1 - share)
+        direct[-1] += recipe.prior
+        fit_viral(model, everything.where(rows), direct)
+        shifts = network.viral(*model.direct_tensors(everything.features)).sum(1).cpu().numpy()
+        logits = inputs @ direct + shifts
+        fit_wording(model, everything.where(rows), logits[rows], recipe.wording_c)
+        return direct, logits + blocks
 
     factor, offset = 1.0, 0.0
     if held_out.any():
-        dev = everything.where(held_out)
-        logits = logits_of(model, dev.features) + inputs[held_out] @ fit_on(~held_out)
-        factor, offset = calibrate_wording(model, dev, logits)
-    add_direct(model, fit_on(trainable))
+        factor, offset = calibrate_wording(model, everything.where(held_out), fit_on(~held_out)[1][held_out])
+    add_direct(model, fit_on(trainable)[0])
     model.wording.weights *= factor
     model.wording.offset += offset
 

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 import torch
 from numpy.typing import NDArray
 from scipy import sparse
@@ -20,6 +21,7 @@ from engine.khicl.settings import Language
 BUCKETS = 2**18
 SIGNATURE_GRAMS = (4, 14)
 """With this few the term has no weight, and with this many its full one. A short name has about ten."""
+_NAME = regex.compile(r"[#\p{Lu}\p{Han}]\S+")
 _SIZES: dict[Language, tuple[int, ...]] = {"en": (3, 4, 5), "zh": (1, 2, 3)}
 
 
@@ -49,17 +51,16 @@ class Wording(nn.Module):
         return np.fromiter(found, np.int64), np.fromiter(found.values(), np.int64)
 
     def learn_vocabulary(self, texts: Sequence[str], events: Sequence[str]) -> None:
-        """Counts n-grams, and notes those that are common in one event and rare in the rest."""
-        grams = [self.grams(text)[0] for text in texts]
-        counts = np.bincount(np.concatenate(grams), minlength=BUCKETS)
+        """Counts n-grams, and notes those of the names that are common in one event and rare in the rest."""
+        counts = self._counts(texts)
         self.rarity.copy_(torch.from_numpy((counts > 0) * (np.log((1 + len(texts)) / (1 + counts)) + 1)))
-        signature = np.zeros(BUCKETS, bool)
-        for event, size in Counter(events).items():
-            own = [post for post, its in zip(grams, events, strict=True) if its == event]
-            within = np.bincount(np.concatenate(own), minlength=BUCKETS)
-            # With a single event there is no rest, and every n-gram that was seen is its signature.
-            common = within >= (max(0.1 * size, 10) if size < len(texts) else 1)
-            signature |= common & (counts - within <= 0.005 * (len(texts) - size))
+        signature = counts > 0  # With a single event there is no rest to tell it from.
+        if len(sizes := Counter(events)) > 1:
+            signature = np.zeros(BUCKETS, bool)
+            for event, size in sizes.items():
+                own = [text for text, its in zip(texts, events, strict=True) if its == event]
+                common = self._counts([" ".join(_NAME.findall(text)) for text in own]) >= max(0.1 * size, 10)
+                signature |= common & (counts - self._counts(own) <= 0.005 * (len(texts) - size))
         self.signature.copy_(torch.from_numpy(signature))
 
     def vectors(self, texts: Sequence[str]) -> sparse.csr_array:
@@ -79,6 +80,9 @@ class Wording(nn.Module):
             len(grams), 1
         )
         return np.bincount(positions, self._familiarity(grams) * parts, len(text)).astype(float)
+
+    def _counts(self, texts: Sequence[str]) -> NDArray[np.int64]:
+        return np.bincount(np.concatenate([self.grams(text)[0] for text in texts]), minlength=BUCKETS)
 
     def _values(self, grams: NDArray[np.int64]) -> NDArray[np.float32]:
         rarity = self.rarity[grams].float().cpu().numpy()

@@ -14,6 +14,7 @@ from engine.graph.graph import open_graph
 from engine.khicl.adapting import adapted, as_read_by, held_out_probabilities
 from engine.khicl.model import RumorModel
 from engine.khicl.settings import ABLATIONS
+from engine.khicl.tokens import frozen_vectors
 from engine.khicl.training import train
 from tests import tiny
 from tests.desks import picture
@@ -149,3 +150,28 @@ def test_the_model_is_unsure_of_posts_like_its_auxiliary_rows(tiny_recipe):
     like_them, ordinary = analyse(model, viral(999), replace(tiny.post(999), image=picture(0)))
     assert "viral picture" in like_them.unsure_because
     assert "viral" not in (ordinary.unsure_because or "")
+
+
+def test_a_viral_post_is_judged_by_its_picture_and_a_report_by_its_text(tiny_recipe):
+    def viral(seed, picture_seed):
+        return replace(tiny.post(seed, words=tiny.NEW_WORDS), image=picture(picture_seed))
+
+    auxiliary = [
+        replace(each, case=viral(int(each.group), 8 if each.label == "rumor" else 9), weight=0.25)
+        for each in tiny.examples(60, 100)
+    ]
+    model = train(tiny.examples(60) + auxiliary, open_graph(), tiny_recipe)
+    faked, real = analyse(model, viral(999, 8), viral(999, 9))
+    assert faked.logit > real.logit
+    assert accuracy(model, tiny.examples(40, start=1000)) >= 0.9
+
+
+def test_a_second_backbones_vectors_lie_beside_the_tokens_for_the_same_characters(tiny_recipe):
+    name = tiny_recipe.settings.text_backbone
+    recipe = tiny_recipe.changed(sentence_backbone=name, text_width=64, fine_tuned=True)
+    model = train(tiny.examples(24), open_graph(), recipe)
+    worded, blank = model.extract(
+        [Post("thanks http://t.co/x shark", None, ()), Post("", None, ())], open_graph()
+    )
+    assert worded.vectors[:, 32:].equal(frozen_vectors([worded.tokens], name)[0])
+    assert blank.vectors.shape == (0, 64)

@@ -1,12 +1,14 @@
 """The shipped models with their real backbones, on the examples."""
 
 import pytest
+import torch
 
 from desk.explaining import attribute, inspect
 from desk.samples import samples
 from desk.scoring import Unscored, analyse
+from engine import device
 from engine.cache import forget_recent
-from engine.cases import Post
+from engine.cases import Pair, Post
 from explain.post.lessons import LESSONS, attention_by_word, disagreement
 
 
@@ -42,3 +44,14 @@ def test_the_lessons_make_their_points(workspace):
     assert "but" in disagreement(
         lesson[1].text, attention_by_word(inspect(*lesson)), attribute(*lesson).words
     )
+
+
+def test_bfloat16_runs_through_both_engines_and_keeps_their_labels(workspace, monkeypatch):
+    cases = [Post("Police say a gunman holds hostages"), Pair("It is shut.", "It is open.")]
+    post, pair = analyse(workspace, cases)
+    forget_recent()
+    monkeypatch.setattr(device, "half_precision", lambda: torch.bfloat16)
+    quick_post, quick_pair = analyse(workspace, cases)
+    forget_recent()
+    assert 0 < abs(quick_post.logit - post.logit) < 0.1
+    assert quick_pair.text.probabilities == pytest.approx(pair.text.probabilities, abs=0.03)

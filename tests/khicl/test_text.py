@@ -68,8 +68,9 @@ def test_ordinary_posts_are_readable(text):
 
 def test_wording_counts_for_a_known_story_and_not_for_a_new_one():
     wording = Wording("en")
-    texts, events = ["siege at the harbour cafe", "plane down in the alps"], ["siege", "crash"]
+    texts, events = ["hostages held at #HarbourCafe", "plane down in the Alps"], ["siege", "crash"]
     wording.learn_vocabulary(texts * 10, events * 10)
     wording.weights.fill_(1)
-    assert wording.by_character("the harbour siege").sum() > 0
+    assert wording.by_character("news from harbourcafe").sum() > 0
+    assert wording.by_character("hostages held at a bank").sum() == 0
     assert wording.by_character("volcano erupts over iceland").sum() == 0

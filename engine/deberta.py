@@ -11,18 +11,30 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from engine import hub
+
+NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
 
 class Layer(NamedTuple):
     states: Tensor  # (batch, tokens, width)
     attention: Tensor  # (batch, heads, tokens, tokens)
 
 
-def run_layers(model: Any, embeddings: Tensor, mask: Tensor) -> Iterator[Layer]:
-    """What each layer of a `DebertaV2Model` makes of word embeddings. Gradients flow through it.
+def entailment_model() -> Any:
+    """Both English engines read with this one copy."""
+    return hub.backbone(NLI, "AutoModelForSequenceClassification")
+
+
+def embed(model: Any, ids: Tensor, mask: Tensor) -> Tensor:
+    return model.embeddings(input_ids=ids, mask=mask > 0)
+
+
+def run_layers(model: Any, states: Tensor, mask: Tensor, layers: slice = slice(None)) -> Iterator[Layer]:
+    """What each of these layers of a `DebertaV2Model` makes of the one before. Gradients flow through it.
 
     The attention that a token receives is scaled by `mask`: 0 for padding, and between 0 and 1 to fade it.
     """
-    states = model.embeddings(inputs_embeds=embeddings, mask=mask > 0)
     heads = model.config.num_attention_heads
     rows = model.encoder.get_rel_pos(states)[0] + model.config.position_buckets  # (tokens, tokens)
     rows = rows.clamp(0, 2 * model.config.position_buckets - 1)
@@ -30,7 +42,9 @@ def run_layers(model: Any, embeddings: Tensor, mask: Tensor) -> Iterator[Layer]:
     index = (rows - used.start).expand(len(states), heads, -1, -1)
     fading = mask.float().log()[:, None, None]
 
-    for layer, (position_queries, position_keys) in zip(model.encoder.layer, _positions(model), strict=True):
+    for layer, (position_queries, position_keys) in zip(
+        model.encoder.layer[layers], _positions(model)[layers], strict=True
+    ):
         own = layer.attention.self
         queries, keys, values = (
             _by_head(project(states), heads) for project in (own.query_proj, own.key_proj, own.value_proj)
@@ -40,17 +54,19 @@ def run_layers(model: Any, embeddings: Tensor, mask: Tensor) -> Iterator[Layer]:
             + (queries @ position_keys[:, used].mT).gather(-1, index)
             + (keys @ position_queries[:, used].mT).gather(-1, index.mT).mT
         )
-        attention = (scores / (3 * keys.shape[-1]) ** 0.5 + fading).softmax(-1)
+        attention = (scores.float() / (3 * keys.shape[-1]) ** 0.5 + fading).softmax(-1)
         mixed = layer.attention.output((attention @ values).transpose(1, 2).flatten(2), states)
         states = layer.output(layer.intermediate(mixed), mixed)
         yield Layer(states, attention)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _positions(model: Any) -> list[tuple[Tensor, Tensor]]:
     """Each layer's queries and keys for the relative positions: (heads, positions, head width)."""
     heads = model.config.num_attention_heads
-    with torch.autocast("cuda", enabled=False):  # Kept for later calls, in whatever precision they run.
+    with torch.autocast(
+        model.device.type, enabled=False
+    ):  # Kept for later calls, in whatever precision they run.
         table = model.encoder.get_rel_embedding()
         return [
             (_by_head(own.query_proj(table), heads), _by_head(own.key_proj(table), heads))
