@@ -8,7 +8,7 @@ from cli import admin
 from cli.export import export
 from cli.graph import graph
 from cli.intake import import_file
-from cli.score import score
+from cli.score import score, score_queue
 from cli.serve import serve
 from cli.train import evaluate, train
 from engine.errors import FactloupeError
@@ -24,6 +24,7 @@ app.command()(serve)
 app.command("import")(import_file)
 app.command()(export)
 app.command()(score)
+app.command()(score_queue)
 app.command()(train)
 app.command()(evaluate)
 app.command()(admin.backup)

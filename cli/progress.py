@@ -8,7 +8,7 @@ from engine.records import Progress
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(if_stopped: str = "Stopped. Nothing was changed.") -> Iterator[Progress]:
     from tqdm import tqdm
 
     with tqdm(total=100, leave=False, disable=None, bar_format="{l_bar}{bar}| {elapsed}") as bar:
@@ -20,4 +20,4 @@ def progress_bar() -> Iterator[Progress]:
         try:
             yield show
         except KeyboardInterrupt:
-            sys.exit("Stopped. Nothing was changed.")
+            sys.exit(if_stopped)

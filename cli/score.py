@@ -35,3 +35,20 @@ def score(
             else:
                 print(json.dumps(line), flush=True)
     reporter.finish()
+
+
+def score_queue(workspace: WorkspaceOption = None) -> None:
+    """Score the imported items that are waiting, and store the results. No server is needed."""
+    from cli.progress import progress_bar
+    from desk.jobs import score_waiting
+    from desk.progress import scoring_counts
+    from desk.workspace import Workspace
+
+    desk = Workspace.find(workspace)
+    with progress_bar("Stopped. What was scored is kept.") as progress:
+        left = score_waiting(desk, progress)
+    counts = scoring_counts(desk)
+    typer.echo(
+        f"Scored: {counts['scored']:,}. Faulty: {counts['failed']:,}. Still waiting: {left:,}.", err=True
+    )
+    raise typer.Exit(1 if left else 0)

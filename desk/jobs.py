@@ -4,13 +4,19 @@ from collections.abc import Callable, Sequence
 
 from db import items, queue, settings
 from desk import store
+from desk.bulk import Bulk, bulk
 from desk.ledger import enter_analysis
+from desk.progress import left_to_score, scoring_counts
 from desk.reading import load_keys
 from desk.records import Scored, now
 from desk.scoring import Analysis, Unscored, analyse
 from desk.workspace import Workspace
 from engine.cases import Case, Kind
 from engine.errors import ModelError
+from engine.records import Progress, quietly
+
+BATCHES: dict[Kind, int] = {"post": 16, "pair": 4}
+"""A few seconds of work for one processor, so that the item on a screen never waits long."""
 
 
 def score_some(
@@ -54,6 +60,29 @@ def score_some(
     if len(causes) == len(taken):
         raise ModelError(causes[0])
     return len(taken)
+
+
+def score_next(workspace: Workspace, scorer: Bulk) -> int:
+    """A batch of each kind. Returns how many items it took. Raises `ModelError` if it could score none."""
+    taken, failure = 0, None
+    for kind, size in BATCHES.items():
+        try:
+            taken += score_some(workspace, kind, size * scorer.scale, scorer.analyse)
+        except ModelError as error:
+            failure = error
+    if failure and not taken:
+        raise failure
+    return taken
+
+
+def score_waiting(workspace: Workspace, progress: Progress = quietly) -> int:
+    """All that waits to be scored. Returns how many items still wait, for want of a model."""
+    retry_stalled(workspace)
+    scorer, total, done = bulk(), left_to_score(scoring_counts(workspace)), 0
+    while taken := score_next(workspace, scorer):
+        done += taken
+        progress("Scoring", min(done / max(total, 1), 1))
+    return left_to_score(scoring_counts(workspace))
 
 
 def retry_stalled(workspace: Workspace) -> int:

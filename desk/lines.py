@@ -5,11 +5,11 @@ from typing import Any
 
 from more_itertools import chunked
 
+from desk.bulk import bulk
 from desk.explaining import attribute
 from desk.intake.rows import Rejected, Row
-from desk.scoring import Analysis, Unscored, analyse
+from desk.scoring import Analysis, Unscored, stop_unless_models_ran
 from desk.workspace import Workspace
-from engine.errors import ModelError
 
 
 def score_line(row_id: str, analysis: Analysis) -> dict[str, Any]:
@@ -20,18 +20,17 @@ def score_rows(
     workspace: Workspace, rows: Iterable[Row], model: str | None = None, *, explain: bool = False
 ) -> Iterator[dict[str, Any] | Rejected]:
     """In order, a batch at a time. A model that cannot run stops it; a faulty row does not."""
-    from engine.device import batch_size
-
-    for chunk in chunked(rows, batch_size(64)):
-        for row, result in zip(chunk, analyse(workspace, [row.case for row in chunk], model), strict=True):
-            if not isinstance(result, Unscored):
+    scorer = bulk()
+    for chunk in chunked(rows, 64 * scorer.scale):
+        results = scorer.analyse(workspace, [row.case for row in chunk], model)
+        stop_unless_models_ran(results)
+        for row, result in zip(chunk, results, strict=True):
+            if isinstance(result, Unscored):
+                yield Rejected(row.number, result.cause)
+            else:
                 yield score_line(row.id, result) | (
                     _explained(workspace, row, result, model) if explain else {}
                 )
-            elif result.lasting:
-                yield Rejected(row.number, result.cause)
-            else:
-                raise ModelError(result.cause)
 
 
 def _explained(workspace: Workspace, row: Row, analysis: Analysis, model: str | None) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from more_itertools import divide, map_reduce
 from desk.models import folder_named, in_use, load, role_for, role_of
 from desk.workspace import Workspace
 from engine.cases import Case
-from engine.errors import FactloupeError, PictureError
+from engine.errors import FactloupeError, ModelError, PictureError
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
 
@@ -46,6 +46,21 @@ def analyse(
             judged = [Unscored(str(error), lasting=False)] * len(positions)
         results |= zip(positions, judged, strict=True)
     return [results[at] for at in range(len(cases))]
+
+
+def analyse_one(workspace: Workspace, case: Case) -> Analysis:
+    """Raises `ModelError` where `analyse` would give an `Unscored`."""
+    (result,) = analyse(workspace, [case])
+    if isinstance(result, Unscored):
+        raise ModelError(result.cause)
+    return result
+
+
+def stop_unless_models_ran(results: Sequence[Analysis | Unscored]) -> None:
+    """Raises `ModelError` for a failure that is no fault of its case."""
+    for result in results:
+        if isinstance(result, Unscored) and not result.lasting:
+            raise ModelError(result.cause)
 
 
 def judge_with(workspace: Workspace, model: Any) -> Judge:

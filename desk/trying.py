@@ -3,10 +3,9 @@
 from collections.abc import Collection
 
 from desk.models import model_behind, role_for
-from desk.scoring import Analysis, Unscored, analyse, judge_with
+from desk.scoring import Analysis, analyse_one, judge_with
 from desk.workspace import Workspace
 from engine.cases import Case, Post
-from engine.errors import ModelError
 from explain.whatif import carried_over
 
 
@@ -21,9 +20,7 @@ def try_change(
     def judge(one: Case) -> Analysis:
         if role_for(one) == role_for(case):
             return judge_with(workspace, model_behind(workspace, analysis.model))([one])[0]
-        if isinstance(result := analyse(workspace, [one])[0], Unscored):
-            raise ModelError(result.cause)
-        return result
+        return analyse_one(workspace, one)
 
     if not (isinstance(case, Post) and isinstance(changed, Post) and analysis.kind == "post"):
         return judge(changed)

@@ -11,11 +11,9 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import get_args
 
 from desk.progress import scoring_counts
 from desk.workspace import Workspace
-from engine.cases import Kind
 from engine.downloads import DOWNLOADS
 from engine.errors import FactloupeError
 
@@ -33,12 +31,15 @@ def _report(**state: object) -> None:
 
 
 def _score(workspace: Workspace) -> None:
-    from desk.jobs import retry_stalled, score_some
-    from engine.device import batch_size, device_name
+    from desk.bulk import bulk
+    from desk.jobs import retry_stalled, score_next
 
-    _report(device=device_name())
-    sizes = {"post": batch_size(16), "pair": batch_size(2)}
     retry_at = 0.0
+
+    def score() -> int:
+        scorer = bulk()
+        _report(device=scorer.place)
+        return score_next(workspace, scorer)
 
     def retry() -> int:
         nonlocal retry_at
@@ -48,7 +49,7 @@ def _score(workspace: Workspace) -> None:
             return retry_stalled(workspace)
         return 0
 
-    _work([retry, *(partial(score_some, workspace, kind, sizes[kind]) for kind in get_args(Kind))])
+    _work([retry, score])
 
 
 def _match(workspace: Workspace) -> None:

@@ -1,8 +1,10 @@
 """Scores the case that is on the screen."""
 
+from functools import partial
+
 import streamlit as st
 
-from desk.scoring import Analysis, Unscored, analyse
+from desk.scoring import Analysis, analyse_one
 from desk.workspace import Workspace
 from engine.cases import Case
 from engine.errors import ModelError
@@ -12,13 +14,7 @@ from ui.text import plain
 
 def analysis_when_ready(workspace: Workspace, case: Case) -> Analysis | None:
     """None while the model works, and if it cannot. Either way the page says so."""
-
-    def work() -> Analysis:
-        (result,) = analyse(workspace, [case])
-        if isinstance(result, Unscored):
-            raise ModelError(result.cause)
-        return result
-
+    work = partial(analyse_one, workspace, case)
     try:
         return when_ready(("analysis", case, st.session_state.get("scoring round")), work, "Scoring")
     except ModelError as error:

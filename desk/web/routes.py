@@ -17,7 +17,7 @@ from desk.lines import score_line
 from desk.people import Person
 from desk.reading import NoSuchItemError, every_item, find_item
 from desk.records import Answer, Verdict
-from desk.scoring import Unscored, analyse
+from desk.scoring import Unscored, analyse, stop_unless_models_ran
 from desk.store import StorageError
 from desk.web.access import PERSON_HEADER
 from desk.web.bodies import Asking, Judging, Logged, Saved, Shown, Submission, ToScore
@@ -100,9 +100,7 @@ def score(body: ToScore) -> list[dict[str, Any]]:
     """As `factloupe score`, in order, storing nothing. An item that cannot be scored has an `error`."""
     rows = [each.as_row(number) for number, each in enumerate(body.items, 1)]
     results = analyse(Workspace.find(), [row.case for row in rows])
-    for result in results:
-        if isinstance(result, Unscored) and not result.lasting:
-            raise ModelError(result.cause)
+    stop_unless_models_ran(results)
     return [
         {"id": row.id, "error": result.cause} if isinstance(result, Unscored) else score_line(row.id, result)
         for row, result in zip(rows, results, strict=True)

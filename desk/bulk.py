@@ -1,0 +1,25 @@
+"""Where many cases are scored: on this machine, or on a Ray cluster."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from desk.cluster import cluster
+from desk.scoring import Analysis, Unscored, analyse
+
+
+@dataclass(frozen=True)
+class Bulk:
+    analyse: Callable[..., list[Analysis | Unscored]]
+    """Takes what `desk.scoring.analyse` takes."""
+    scale: int
+    """How many times more cases than one processor it should be given at once."""
+    place: str
+
+
+def bulk() -> Bulk:
+    from engine.device import GPU_BATCHES, batch_size, device_name
+
+    if found := cluster():
+        scale = found.workers * (GPU_BATCHES if found.gpus else 1)
+        return Bulk(found.analyse, scale, f"Ray, {found.workers} {'GPUs' if found.gpus else 'cores'}")
+    return Bulk(analyse, batch_size(1), device_name())
