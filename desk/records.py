@@ -38,6 +38,9 @@ def new_token() -> str:
 Name: TypeAlias = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), AfterValidator(storable)
 ]
+Moment: TypeAlias = Annotated[  # In the first or last year, a change of time zone can overflow.
+    AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
+]
 Note: TypeAlias = Annotated[str, StringConstraints(max_length=100_000), AfterValidator(storable)]
 Link: TypeAlias = Annotated[str, StringConstraints(pattern=r"^(?i:https?)://[^\s\x00]+$", max_length=4000)]
 
@@ -74,7 +77,7 @@ class Verdict(Answer):
     reviewer: Name
     token: Name = Field(default_factory=new_token)
     """Unique to one submission, so that sending or importing it again stores nothing more."""
-    at: AwareDatetime = Field(default_factory=now)
+    at: Moment = Field(default_factory=now)
     model: Name | None = None
     suggestion: Name | None = None
     """The model's version and suggestion that were on screen, if any were."""
@@ -82,16 +85,16 @@ class Verdict(Answer):
     adjudicated: bool = False
     copied_from: Note | None = None
     """If it was applied to copies in bulk, the id of the item that was judged."""
-    withdrawn_at: AwareDatetime | None = None
+    withdrawn_at: Moment | None = None
 
 
 class Scored(Record):
-    at: AwareDatetime
+    at: Moment
     analysis: PostAnalysis | PairAnalysis = Field(discriminator="kind")
 
 
 class Correction(Record):
-    at: AwareDatetime
+    at: Moment
     reviewer: Name
     entities: tuple[Entity, ...]
 
@@ -100,7 +103,7 @@ class History(Record):
     """All that an item has beside its row. An export that carries this loses nothing."""
 
     batch: Name | None = None
-    added_at: AwareDatetime | None = None
+    added_at: Moment | None = None
     parent: Note | None = None
     given: Labels | None = None
     """The labels of the file that it first came from, which then replace the row's."""

@@ -4,11 +4,15 @@ import hashlib
 from datetime import UTC, datetime
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from desk.intake import labels
 from desk.intake.own import LABEL_FIELDS, OWN_MARK
 from desk.intake.rows import Cells
 from desk.intake.values import as_text, member, members
-from desk.records import Verdict, now, storable
+from desk.records import Moment, Verdict, now, storable
+
+_MOMENT = TypeAdapter(Moment)
 
 
 def is_task(value: dict[str, Any]) -> bool:
@@ -87,6 +91,6 @@ def _verdict(annotation: dict[str, Any], task: dict[str, Any]) -> Verdict | None
 def _moment(stamp: str) -> datetime:
     try:
         moment = datetime.fromisoformat(stamp)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        return _MOMENT.validate_python(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    except ValueError:
         return now()
