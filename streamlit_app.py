@@ -14,6 +14,7 @@ from desk import background
 from desk.web.access import learn_only
 from desk.web.gate import Gate
 from desk.web.routes import api
+from desk.web.scripts import NETWORK
 from ui import shell
 
 
@@ -29,7 +30,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 app = st.App(
     shell.main,
-    routes=[] if learn_only() else [Mount("/api", api)],
+    routes=[NETWORK] if learn_only() else [NETWORK, Mount("/api", api)],
     middleware=[Middleware(Gate)],
     lifespan=lifespan,
     on_script_error=shell.show_error,

@@ -48,8 +48,13 @@ def with_keys(connection: Connection, keys: Sequence[int]) -> list[Stored]:
     return [found[key] for key in keys if key in found]
 
 
-def after(connection: Connection, key: int, limit: int, batch: str | None = None) -> list[Stored]:
+def after(
+    connection: Connection, key: int, limit: int, batch: str | None = None, *, judged: bool = False
+) -> list[Stored]:
     query = _ITEMS.where(items.c.key > key).order_by(items.c.key).limit(limit)
+    if judged:
+        keys = select(verdicts.c.item).distinct().where(verdicts.c.item > key).order_by(verdicts.c.item)
+        query = query.where(items.c.key.in_(keys if batch else keys.limit(limit)))
     # The concatenation keeps the batch's indexes out of the plan: they would sort it all for each page.
     return _whole(connection, query if batch is None else query.where(items.c.batch + "" == batch), {})
 

@@ -12,6 +12,7 @@ from db.tables import holds, items, skips, verdicts, withdrawals
 
 CANDIDATES = 200
 """A search, or a reviewer's items, are ordered among this many of the newest that pass the filters."""
+SORTED_AT_MOST = 2000
 
 _WHO = bindparam("who", type_=Text)
 _FREE = (
@@ -47,7 +48,9 @@ def first_keys(
     if free_for is not None:
         base = base.where(*_FREE)
     if query.risk:
-        base = base.where(items.c.risk.between(*query.risk))
+        # Adding zero makes the planner read the index of the order asked for, and not sort the whole range.
+        walk = query.order != "risk" and _holds_many(connection, query.lanes, query.risk)
+        base = base.where((items.c.risk + 0 if walk else items.c.risk).between(*query.risk))
     if query.phrase or query.judged_by:
         statements = _narrowed(connection, base, query)
     else:
@@ -63,6 +66,14 @@ def first_keys(
         for key, place in connection.execute(each, {"who": free_for, "now": now})
     }
     return [key for _, key in sorted(found)[:limit]]
+
+
+def _holds_many(connection: Connection, lanes: Sequence[tuple[str, str]], risk: tuple[float, float]) -> bool:
+    within = select(items.c.key).where(items.c.risk.between(*risk)).offset(SORTED_AT_MOST).limit(1)
+    return any(
+        connection.scalar(within.where(items.c.status == status, items.c.kind == kind))
+        for status, kind in lanes
+    )
 
 
 def _narrowed(connection: Connection, base: Select[int, Any], query: Query) -> list[Select[int, Any]]:

@@ -61,7 +61,9 @@ def as_auxiliary(labelled: Iterable[LabelledRow]) -> list[LabelledRow]:
 
 def from_verdicts(workspace: Workspace, role: Role) -> list[LabelledRow]:
     """Each item whose label is settled, with its entities as corrected and its near-copies as its group."""
-    items = [item for item in every_item(workspace) if item.settled and role_for(item.case) == role]
+    items = [
+        item for item in every_item(workspace, judged=True) if item.settled and role_for(item.case) == role
+    ]
     groups = near_copies([item.text for item in items], [item.picture for item in items])
     return [
         LabelledRow(item.id, example, item.columns)

@@ -19,11 +19,16 @@ class NoSuchItemError(FactloupeError):
         super().__init__(f"There is no item with the id {id}. It may have been erased.")
 
 
-def every_item(workspace: Workspace, batch: str | None = None, after: int = 0) -> Iterator[Item]:
-    """In order of arrival, a page at a time, so that memory stays flat and no writer is kept waiting."""
+def every_item(
+    workspace: Workspace, batch: str | None = None, after: int = 0, *, judged: bool = False
+) -> Iterator[Item]:
+    """In order of arrival, a page at a time, so that memory stays flat and no writer is kept waiting.
+
+    With `judged`, only those that ever had a verdict.
+    """
     while store.exists(workspace):
         with store.reading(workspace) as connection:
-            page = items.after(connection, after, PAGE, batch)
+            page = items.after(connection, after, PAGE, batch, judged=judged)
         if not page:
             return
         yield from (as_item(workspace, stored) for stored in page)

@@ -18,7 +18,7 @@ class Scorecard:
 def scorecards(workspace: Workspace) -> dict[str, Scorecard]:
     """By the model's version, from the analyses that were stored before the label was given."""
     cards: defaultdict[str, Scorecard] = defaultdict(Scorecard)
-    for item in every_item(workspace):
+    for item in every_item(workspace, judged=True):
         if not (label := item.settled):
             continue
         # A model that scored an item only later may have been trained on its label.

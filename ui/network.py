@@ -1,12 +1,12 @@
 """Puts graph paths on the page. No frame is involved, so keyboard shortcuts survive a click."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import streamlit as st
 
+from desk.web.scripts import NETWORK
 from engine.graph.records import GraphPath
-from explain.network import drawing, in_words, network_script
+from explain.network import drawing, in_words
 from ui.text import plain
 
 _HTML = '<div class="paths" role="img"></div><a download="graph-paths.png" href="#">Save as PNG</a>'
@@ -17,6 +17,7 @@ a { display: block; width: fit-content; margin-left: auto;
     color: var(--st-text-color); opacity: 0.6; font-size: 0.8rem; }
 """
 _MOUNT = """
+const { drawNetwork } = await import(location.origin + "%s");
 export default function ({ data, parentElement, setTriggerValue }) {
   const holder = parentElement.querySelector(".paths"), link = parentElement.querySelector("a");
   const draw = () => {
@@ -49,7 +50,7 @@ def show_network(
     weak = st.session_state.get(f"{key}-weak", False)
     data = drawing(paths, selected=selected, values=values, weak=weak, height=height)
     data["words"] = " ".join(in_words(path, weak) for path in paths)
-    mount = st.components.v2.component("graph_paths", html=_HTML, css=_CSS, js=_script())
+    mount = st.components.v2.component("graph_paths", html=_HTML, css=_CSS, js=_MOUNT % NETWORK.path)
     clicked = mount(key=f"{key}-paths".replace("__", "_"), data=data, on_clicked_change=lambda: None).clicked
     if (read := 0 if len(paths) == 1 else selected) is not None:
         st.markdown(f"{plain(in_words(paths[read], weak))} Distance {paths[read].distance:.2f} of 1.")
@@ -60,8 +61,3 @@ def show_network(
             help="Some path joins almost any two entities. A weak one is no reason to think them related.",
         )
     return clicked if clicked in range(len(paths)) else None
-
-
-@cache
-def _script() -> str:
-    return network_script() + _MOUNT

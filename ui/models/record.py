@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from more_itertools import map_reduce
 
+from assets import ASSETS
 from desk.reading import find_item
 from desk.scorecard import Scorecard, scorecards
 from desk.workspace import Workspace
@@ -24,10 +25,12 @@ def show_record(workspace: Workspace, folder: Path) -> None:
         ["On the desk's labels", "Where the desk overruled it", "Card"], key="record", on_change="rerun"
     )
     if card.open:
-        with card:  # As plain text: a card may come from another desk.
-            marked(
-                (folder / CARD).read_text(encoding="utf-8") if (folder / CARD).exists() else "It has no card."
-            )
+        text = (folder / CARD).read_text(encoding="utf-8") if (folder / CARD).exists() else "It has no card."
+        with card:
+            if folder.is_relative_to(ASSETS):
+                st.markdown(text.partition("\n")[2].replace("\n## ", "\n#### "))
+            else:  # It may come from another desk.
+                marked(text)
         return
     scorecard = scorecards(workspace).get(version_of(folder), Scorecard())
     with record if record.open else overruled:
