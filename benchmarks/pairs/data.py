@@ -16,9 +16,9 @@ from engine.factify.models import ClaimModel, load
 SHIPPED = ASSETS / "models" / "factify"
 CLAIM_SETS = ("climate-fever", "healthver", "factcheck-bench")
 STANCES = {"agree": "entailed", "disagree": "refuted", "discuss": "not_entailed", "unrelated": "not_entailed"}
-TRAIN_PER_CLASS = {"climate-fever": 400, "healthver": 400, "factcheck-bench": 300, "fnc1": 250}
+TRAIN_PER_CLASS = {"climate-fever": 900, "healthver": 700, "factcheck-bench": 450, "fnc1": 400}
 WRITTEN_WEIGHT = 4
-TEST_ROWS = {"climate-fever": 800, "healthver": 700, "factcheck-bench": 695, "fnc1": 1000}
+FNC1_TEST_ROWS = 1000
 
 
 def shipped_model() -> ClaimModel:
@@ -56,9 +56,9 @@ def training_sample(data: Path, name: str) -> list[PairExample]:
 
 
 def scored_sample(data: Path, name: str) -> list[PairExample]:
-    """With the classes in their natural shares."""
+    """All the test rows, but of FNC-1 a random sample."""
     rows = [row for row in shuffled_rows(data, name) if row["split"] == "test"]
-    return as_examples(data, name, rows[: TEST_ROWS[name]])
+    return as_examples(data, name, rows[:FNC1_TEST_ROWS] if name == "fnc1" else rows)
 
 
 def text_recipe(data: Path, without: str = "") -> list[PairExample]:

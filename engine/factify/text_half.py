@@ -23,11 +23,12 @@ WARNING_CUES = slice(3, 5)
 OWN_LOGITS = slice(CUES, CUES + len(LABELS))
 WIDTHS = {"read": CUES + reader.WIDTH, "skipped": CUES}
 
-PULL = 400.0
+PULL = 1200.0
 CUE_FREEDOM = 10.0
+ADAPTING_PULL = 400.0
 ADAPTING_BALANCE = 0.7
-TRUST = 0.1
-CAUTION = 0.3
+TRUST = 0.04
+CAUTION = 0.25
 WARINESS = 1.5
 FEWEST_SKIPPED = 30
 
@@ -92,7 +93,7 @@ class TextHalf:
         if name == "skipped":
             return (self.heads.get(name) or Head.blank(features)).fitted(features, labels, pull=1.0)
         if name in self.heads:
-            return self.heads[name].fitted(features, labels, PULL, ADAPTING_BALANCE)
+            return self.heads[name].fitted(features, labels, ADAPTING_PULL, ADAPTING_BALANCE)
         freedom = torch.ones(features.shape[1])
         freedom[: OWN_LOGITS.stop] = CUE_FREEDOM
         return _tempered(Head.blank(features, freedom).fitted(features, labels, PULL, balance=1.0))
