@@ -47,7 +47,7 @@ def bars(
     layout = go.Layout(
         height=65 + 22 * len(names),
         hovermode="y",  # A click anywhere in its row chooses a bar, however short.
-        margin=MARGIN,
+        margin=MARGIN | {"r": 24},
         xaxis={"title": axis, "range": [-reach * signs, reach], "zeroline": True, "fixedrange": True},
         yaxis={**label_axis(names), "autorange": "reversed"},
     )
@@ -55,14 +55,15 @@ def bars(
     return Chart(go.Figure(trace, layout), [{"name": name, "value": value} for name, value in rows])
 
 
-def heat_map(weights: ArrayLike, rows: Sequence[str], columns: Sequence[str]) -> Chart:
-    """Attention, from each of `rows` to each of `columns`."""
+def heat_map(weights: ArrayLike, rows: Sequence[str], columns: Sequence[str], unit: str = "weight") -> Chart:
+    """Sizes, such as the attention from each of `rows` to each of `columns`."""
     grid = np.asarray(weights, float).round(4)
     trace = go.Heatmap(
         z=grid.tolist(),
         zmin=0,
+        zmax=grid.max(initial=1e-4),  # Plotly ignores one bound without the other.
         colorscale=[translucent(FOCUS, 0.03), FOCUS],
-        colorbar={"title": "weight"},
+        colorbar={"title": unit},
         hovertemplate="%{y} → %{x}: %{z:.3f}<extra></extra>",
     )
     layout = go.Layout(
@@ -74,8 +75,5 @@ def heat_map(weights: ArrayLike, rows: Sequence[str], columns: Sequence[str]) ->
     cells = np.ndenumerate(grid)
     return Chart(
         go.Figure(trace, layout),
-        [
-            {"from": rows[row], "to": columns[column], "weight": float(value)}
-            for (row, column), value in cells
-        ],
+        [{"from": rows[row], "to": columns[column], unit: float(value)} for (row, column), value in cells],
     )

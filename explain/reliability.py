@@ -35,7 +35,7 @@ def reliability_chart(came_true: Sequence[bool], probabilities: Sequence[float],
         height=280,
         margin=MARGIN,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
-        xaxis={"title": f"the model's probability of {of}", "range": [0, 1]},
+        xaxis={"title": f"probability of {of}", "range": [0, 1]},
         yaxis={"title": "share that the desk labelled so", "range": [-0.05, 1.12]},
     )
     rows = zip(said.tolist(), true.tolist(), sizes, strict=True)
@@ -50,6 +50,7 @@ def confusion_chart(truth: Sequence[str], said: Sequence[str]) -> Chart:
     trace = go.Heatmap(
         z=[[counts[row, column] for column in labels] for row in labels],
         zmin=0,
+        zmax=max(counts.values()),
         texttemplate="%{z}",
         textfont={"color": NEUTRAL, "size": 22},
         colorscale=[translucent(FOCUS, 0.05), translucent(FOCUS, 0.3)],
@@ -60,7 +61,7 @@ def confusion_chart(truth: Sequence[str], said: Sequence[str]) -> Chart:
     layout = go.Layout(
         height=280,
         margin=MARGIN,
-        xaxis={**axis, "title": "the model's likeliest label"},
+        xaxis={**axis, "title": "the model's label"},
         yaxis={**axis, "title": "the desk's label", "autorange": "reversed"},
     )
     return Chart(

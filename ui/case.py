@@ -1,7 +1,6 @@
 """A post or a pair with its analysis, the same on every page."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import streamlit as st
 
@@ -13,6 +12,7 @@ from engine.entities.records import Entity
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
 from ui.post.view import show_post
+from ui.report import report_button
 from ui.text import plain
 from ui.whatif import what_if
 
@@ -43,24 +43,8 @@ def show_case(
         trying = st.toggle(
             "What if…", key=f"{key}-trying", help="Change the input and compare. Nothing is stored."
         )
-        st.download_button(
-            "Report",
-            partial(_report, workspace, case, analysis, verdicts),
-            "factloupe-report.html",
-            "text/html",
-            key=f"{key}-report",
-            help="One file that opens offline, for an editor or a reader.",
-            type="tertiary",
-            icon=":material/description:",
-            on_click="ignore",
-        )
+        report_button(workspace, case, analysis, verdicts, key=key)
         st.caption(f"Model {plain(analysis.model)}", width="content")
     if trying:
         with st.container(border=True):
             what_if(workspace, case, analysis, key=f"{key}-if", blur=blur)
-
-
-def _report(workspace: Workspace, case: Case, analysis: Analysis, verdicts: Sequence[Verdict]) -> str:
-    from desk.report import report
-
-    return report(workspace, case, analysis, verdicts)

@@ -10,6 +10,7 @@ from desk.workspace import Workspace
 from ui.items import STATUSES, local_time, open_button, show_verdict
 from ui.people import is_admin, reviewer
 from ui.pictures import show_picture
+from ui.report import report_button
 from ui.shell import go_to
 from ui.text import marked, plain
 
@@ -21,9 +22,11 @@ def show_timeline(workspace: Workspace, item: Item) -> None:
         marked(item.text)
         if item.picture:
             show_picture(item.picture, key=f"timeline-{item.key}", blur=read_settings(workspace).blur)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             if open_button(workspace, item, "Open in Review", key="timeline"):
                 go_to("review")
+            if item.analysis and not (item.analysis_outdated or item.hidden_from(reviewer())):
+                report_button(workspace, item.case, item.analysis, item.standing, key=f"timeline-{item.key}")
             if is_admin():
                 with st.popover("Erase"):
                     st.markdown(

@@ -1,5 +1,6 @@
 """FACTIFY's three-by-three grid of sub-labels, with the three rules compared."""
 
+from itertools import product
 from typing import get_args
 
 import plotly.graph_objects as go
@@ -23,9 +24,6 @@ def grid_chart(analysis: PairAnalysis) -> Chart:
     chances = [[texts.get(text, 0.0) * images.get(image, 0.0) for image in LABELS] for text in LABELS]
     trace = go.Heatmap(
         z=chances,
-        text=[[_cell(text, image) for image in LABELS] for text in LABELS],
-        texttemplate="%{text}" + ("<br><i>%{z:.0%}</i>" if texts else ""),
-        textfont={"size": 16},
         zmin=0,
         zmax=1,
         xgap=4,
@@ -44,6 +42,10 @@ def grid_chart(analysis: PairAnalysis) -> Chart:
         yaxis={**label_axis(rows), **plain_axis, "autorange": "reversed"},
     )
     figure = go.Figure(trace, layout)
+    # A heat map's own labels take no account of a dark page under translucent cells.
+    for (row, text), (column, image) in product(enumerate(LABELS), repeat=2):
+        words = _cell(text, image) + (f"<br><i>{chances[row][column]:.0%}</i>" if texts else "")
+        figure.add_annotation(x=column, y=row, text=words, showarrow=False, font_size=15)
     if analysis.text:
         y, x = (
             LABELS.index(analysis.text.label),

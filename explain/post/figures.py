@@ -14,7 +14,7 @@ from explain.palette import FOCUS, NEUTRAL, translucent
 from explain.post.wording import NEGLIGIBLE, link, name_of
 from explain.records import WordWeight
 
-SPLIT_AXIS = "← non-rumor · part of the logit · rumor →"
+SPLIT_AXIS = "← non-rumor · rumor →"
 
 
 def split_rows(

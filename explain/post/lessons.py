@@ -61,5 +61,5 @@ def disagreement(text: str, looked: Sequence[WordWeight], moved: Sequence[WordWe
     tops = [max(words, key=lambda word: abs(word.weight)) for words in (looked, moved)]
     attended, counted = (text[word.start : word.end] for word in tops)
     if tops[0].start == tops[1].start:
-        return f"Here the two agree on the first word: “{attended}”."
+        return f"Here the two agree: both rank “{attended}” highest."
     return f"The transformer looked most at “{attended}”, but “{counted}” moved the score most."

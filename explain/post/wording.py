@@ -9,10 +9,9 @@ MEANING = (
     "faked pictures."
 )
 TERMS = (
-    "The text and the picture are each weighed alone. Compare and Aggregate are KhiCL's "
-    "reading of both: what "
-    "is particular to each, and what they share. Familiar wording counts only for stories seen in training. "
-    "The starting point is the same for every post."
+    "The text and the picture are each weighed alone. The close and the joint reading are KhiCL's Compare "
+    "and Aggregate blocks: what is particular to text and picture, and what they share. Familiar wording "
+    "counts only for stories seen in training. The starting point is the same for every post."
 )
 
 LEGEND = (
@@ -26,8 +25,8 @@ BLOCKS = {
     "text": "the text",
     "picture": "the picture",
     "wording": "familiar wording",
-    "inconsistency": "the Compare block",
-    "consistency": "the Aggregate block",
+    "inconsistency": "the close reading",
+    "consistency": "the joint reading",
 }
 NEGLIGIBLE = 0.005
 """A term this small rounds to zero on the screen."""

@@ -37,7 +37,7 @@ def teach_post(
     workspace: Workspace, post: Post, analysis: PostAnalysis, first_step: str | None = None
 ) -> None:
     trained = inspect(workspace, post, analysis)
-    shown, controls = st.columns([3, 2], gap="large")
+    shown, controls = st.columns([3, 2], gap="medium")
     with controls:
         seen = _as_set(trained)
     with shown:

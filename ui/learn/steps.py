@@ -39,7 +39,7 @@ def tokens_and_patches(seen: Inspection) -> None:
     ):
         if names := seen.token_names[1:-1]:
             lengths = seen.trace.text[0].norm(dim=-1)[None].cpu()
-            show_figure(heat_map(lengths, ["length"], names), key="learn-tokens", name="tokens")
+            show_figure(heat_map(lengths, [""], names, "length"), key="learn-tokens", name="tokens")
         if seen.post.image:
             cells = seen.trace.image[0].norm(dim=-1).view(GRID, GRID).cpu()
             picture, grid = st.columns(2)
@@ -47,7 +47,7 @@ def tokens_and_patches(seen: Inspection) -> None:
                 show_picture(seen.post.image, key="learn-cells", size=(340, 280))
             with grid:
                 numbers = [str(at + 1) for at in range(GRID)]
-                show_figure(heat_map(cells, numbers, numbers), key="learn-grid", name="cells")
+                show_figure(heat_map(cells, numbers, numbers, "length"), key="learn-grid", name="cells")
 
 
 def dictionary(seen: Inspection) -> None:
@@ -74,8 +74,8 @@ def dictionary(seen: Inspection) -> None:
 
 def compare_and_aggregate(seen: Inspection) -> None:
     with _beside(
-        "Each sequence is averaged. Compare keeps what the atoms could not rebuild; Aggregate "
-        "keeps what they did.",
+        "Each sequence is averaged. Compare, the close reading, keeps what the atoms could not rebuild. "
+        "Aggregate, the joint reading, keeps what they did.",
         r"f^a, \hat f^a = W_a^\top \mathrm{Avg}(\cdot) + b_a \quad (4)",
         r"s_T = f_T^a - \hat f_T^a, \quad s_V = f_V^a - \hat f_V^a \quad (5)",
         r"f^{inc} = [s_T;\; s_T - s_V;\; s_V] \quad (6)",
@@ -139,14 +139,16 @@ def a_path(seen: Inspection) -> None:
 
 
 def signed_attention(seen: Inspection) -> None:
-    nearest, farthest = st.columns(2)
-    nearest.latex(
+    side_by_side = st.container(horizontal=True)  # They wrap on a narrow screen.
+    side_by_side.latex(
         r"\lambda_{re} = \mathrm{softmax}\big(\hat f^{a\top} h / \sqrt{2 d_e}\big), \quad "
-        r"f^{re} \propto \sum_i \frac{\lambda^i_{re}}{d^i} h^i \quad (14)"
+        r"f^{re} \propto \sum_i \frac{\lambda^i_{re}}{d^i} h^i \quad (14)",
+        width=560,
     )
-    farthest.latex(
+    side_by_side.latex(
         r"\lambda_{ir} = -\mathrm{softmax}\big(-\hat f^{a\top} h / \sqrt{2 d_e}\big), \quad "
-        r"f^{ir} \propto \sum_i \lambda^i_{ir} d^i h^i \quad (15)"
+        r"f^{ir} \propto \sum_i \lambda^i_{ir} d^i h^i \quad (15)",
+        width=560,
     )
     show_attention(seen.analysis, f"learn-attention-{hash(seen.analysis)}")
 

@@ -21,6 +21,7 @@ from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import FactloupeError
 from ui.people import is_admin
+from ui.shell import go_to
 from ui.text import plain
 
 _FIELDS = {
@@ -194,7 +195,10 @@ def _report(imported: Imported, remarks: list[Remark]) -> None:
             "To add them, tick the box and import again."
         )
     if imported.new or imported.present:
-        st.markdown("The items are ready under **Review**. Scoring goes on in the background.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Review them", icon=":material/rule:"):
+                go_to("review")
+            st.caption("Scoring goes on in the background.")
     if remarks:
         worst = sorted(remarks, key=lambda remark: remark.kind)[:_SHOWN_REMARKS]
         st.dataframe(

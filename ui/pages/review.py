@@ -24,7 +24,7 @@ from ui.review.turn import Turn, turn_for
 from ui.text import plain
 from ui.verdict import answer_form, summary
 
-KEYS = "Keys: 1 to 6 label · 7 to 0 rate · N note · Esc leaves a box · / search"
+KEYS = "Keys: a label’s number saves it · 7 to 0 rate · N note · Esc leaves a box · / search"
 
 
 def page() -> None:

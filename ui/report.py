@@ -1,0 +1,31 @@
+"""The download of an item's report."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from desk.records import Verdict
+from desk.scoring import Analysis
+from desk.workspace import Workspace
+from engine.cases import Case
+
+
+def report_button(
+    workspace: Workspace, case: Case, analysis: Analysis, verdicts: Sequence[Verdict], *, key: str
+) -> None:
+    def written() -> str:
+        from desk.report import report
+
+        return report(workspace, case, analysis, verdicts)
+
+    st.download_button(
+        "Report",
+        written,
+        "factloupe-report.html",
+        "text/html",
+        key=f"{key}-report",
+        help="One file that opens offline, for an editor or a reader.",
+        type="tertiary",
+        icon=":material/description:",
+        on_click="ignore",
+    )
