@@ -14,11 +14,13 @@ import statistics
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import eq
 from pathlib import Path
 from typing import Any
 
 import transformers
 from more_itertools import chunked
+from sklearn.metrics import f1_score
 
 from assets import ASSETS
 from engine.cache import forget_recent
@@ -28,6 +30,10 @@ from engine.factify.models import load
 from engine.graph.graph import open_graph
 from engine.khicl.model import RumorModel
 
+Analyse = Callable[[Sequence[Any]], list[Any]]
+PICTURES = ("image", "claim_image", "document_image")
+WARM_UP = 4
+
 
 def give_random_weights(folder: Path) -> None:
     for file in folder.glob("*/*/config.json"):
@@ -36,43 +42,49 @@ def give_random_weights(folder: Path) -> None:
     os.environ["FACTLOUPE_BACKBONES"] = str(folder)
 
 
-def cases(file: Path, count: int) -> list[Any]:
-    """Each with a picture of its own."""
+def examples(file: Path, count: int) -> list[tuple[Any, str]]:
+    """Cases with their true labels. No two share a picture or, having none, a document."""
     rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
-    distinct = {row.get("image") or row.get("claim_image"): row for row in rows}
-    kept = [row for picture, row in distinct.items() if picture][:count]
-    if "claim" in kept[0]:
-        return [
-            Pair(r["claim"], r["document"], file.parent / r["claim_image"], file.parent / r["document_image"])
-            for r in kept
-        ]
-    return [Post(row["text"], file.parent / row["image"]) for row in kept]
+    distinct = {row.get("image") or row.get("claim_image") or row.get("document"): row for row in rows}
+
+    def example(row: dict[str, Any]) -> tuple[Any, str]:
+        pictures = [file.parent / row[side] for side in PICTURES if row.get(side)]
+        if "claim" in row:
+            return Pair(row["claim"], row["document"], *pictures), row["text_label"]
+        return Post(row["text"], *pictures), row["label"]
+
+    return [example(row) for key, row in distinct.items() if key][:count]
 
 
-def timed(
-    analyse: Callable[[Sequence[Any]], list[Any]], items: list[Any], size: int
-) -> tuple[list[float], list[Any]]:
+def timed(analyse: Analyse, items: Sequence[Any], size: int) -> tuple[list[float], list[Any]]:
     forget_recent()
-    seconds, labels = [], []
+    seconds, analyses = [], []
     for chunk in chunked(items, size):
         started = time.perf_counter()
-        labels += [each.leaning if each.kind == "post" else each.label for each in analyse(chunk)]
+        analyses += analyse(chunk)
         seconds.append(time.perf_counter() - started)
-    return seconds, labels
+    return seconds, analyses
 
 
-def compare(name: str, analyse: Callable[[Sequence[Any]], list[Any]], items: list[Any]) -> None:
-    warm_up, items = items[:4], items[4:]
-    analyse(warm_up)
+def compare(name: str, analyse: Analyse, labelled: list[tuple[Any, str]]) -> None:
+    analyse([case for case, _ in labelled[:WARM_UP]])
+    items, truth = zip(*labelled[WARM_UP:], strict=True)
     os.environ["FACTLOUPE_PRECISION"] = "full"
-    plain, plain_labels = timed(analyse, items, 1)
+    plain, plain_analyses = timed(analyse, items, 1)
     del os.environ["FACTLOUPE_PRECISION"]
-    bulk, bulk_labels = timed(analyse, items, batch_size(64))
-    agreement = statistics.mean(a == b for a, b in zip(plain_labels, bulk_labels, strict=True))
+    bulk, bulk_analyses = timed(analyse, items, batch_size(64))
+    before, after = (
+        [(a.leaning, None) if a.kind == "post" else (a.text.label, a.label) for a in analyses]
+        for analyses in (plain_analyses, bulk_analyses)
+    )
+    plain_f1, bulk_f1 = (
+        f1_score(truth, [label for label, _ in said], average="macro") for said in (before, after)
+    )
     print(
         f"{len(items)} {name}: one at a time {sum(plain) / len(items):.3f} s each (median "
         f"{statistics.median(plain):.3f}), in bulk {sum(bulk) / len(items):.3f} s, ratio "
-        f"{sum(plain) / sum(bulk):.1f}, labels that agree {agreement:.1%}",
+        f"{sum(plain) / sum(bulk):.1f}, labels that agree {statistics.mean(map(eq, before, after)):.1%}, "
+        f"change in macro-F1 {bulk_f1 - plain_f1:+.3f}",
         flush=True,
     )
 
@@ -87,10 +99,12 @@ if __name__ == "__main__":
     if arguments.untrained:
         give_random_weights(arguments.untrained)
     print(device_name(), "with untrained backbones" if arguments.untrained else "")
-    posts, pairs = (
-        cases(arguments.data / file, arguments.items + 4)
-        for file in ("pheme/posts.jsonl", "verite/pairs.jsonl")
-    )
-    compare("posts", partial(RumorModel.load(ASSETS / "models/khicl").analyse, graph=open_graph()), posts)
-    compare("pairs", load(ASSETS / "models/factify").analyse, pairs)
+    of_posts = partial(RumorModel.load(ASSETS / "models/khicl").analyse, graph=open_graph())
+    of_pairs = load(ASSETS / "models/factify").analyse
+    for name, analyse, file in [
+        ("posts with a picture", of_posts, "pheme/posts.jsonl"),
+        ("captions with two pictures", of_pairs, "verite/pairs.jsonl"),
+        ("claims with a whole web page", of_pairs, "wice/pairs.jsonl"),
+    ]:
+        compare(name, analyse, examples(arguments.data / file, arguments.items + WARM_UP))
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
