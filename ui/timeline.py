@@ -20,8 +20,6 @@ def show_timeline(workspace: Workspace, item: Item) -> None:
     with left:
         st.caption(plain(f"{item.id} · {STATUSES[item.status].lower()}"))
         marked(item.text)
-        if item.picture:
-            show_picture(item.picture, key=f"timeline-{item.key}", blur=read_settings(workspace).blur)
         with st.container(horizontal=True, vertical_alignment="center"):
             if open_button(workspace, item, "Open in Review", key="timeline"):
                 go_to("review")
@@ -39,6 +37,8 @@ def show_timeline(workspace: Workspace, item: Item) -> None:
                         on_click=_erase,
                         args=(workspace, item),
                     )
+        if item.picture:
+            show_picture(item.picture, key=f"timeline-{item.key}", blur=read_settings(workspace).blur)
     with right:
         origin = f", made from the post {item.parent}" if item.parent else ""
         st.caption(plain(f"{local_time(item.added_at)}: added to {item.batch}{origin}"))

@@ -17,7 +17,7 @@ SHIPPED = ASSETS / "models" / "factify"
 CLAIM_SETS = ("climate-fever", "healthver", "factcheck-bench")
 STANCES = {"agree": "entailed", "disagree": "refuted", "discuss": "not_entailed", "unrelated": "not_entailed"}
 TRAIN_PER_CLASS = {"climate-fever": 900, "healthver": 700, "factcheck-bench": 450, "fnc1": 400}
-WRITTEN_WEIGHT = 4
+WRITTEN_WEIGHT = 8
 FNC1_TEST_ROWS = 1000
 
 

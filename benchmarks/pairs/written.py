@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from engine.cases import Pair, PairExample, SubLabel
 
@@ -55,7 +55,12 @@ def _facts(lists: dict[str, Any]) -> Iterator[tuple[str, str, str, SubLabel, str
                 label,
                 claim,
             )
-        yield "quoted, left open", claim, article("open_questions", place, claim), "not_entailed", claim
+        for turn in range(3 * place, 3 * place + 3):
+            yield "quoted, left open", claim, article("open_questions", turn, claim), "not_entailed", claim
+        around = lists["background"][place % len(lists["background"])]
+        for document, truth in ((report, "entailed"), (denial, "refuted")):
+            amid = f"{around} {document}" if place % 2 else f"{document} {facts[place - 1][1]} {around}"
+            yield f"{truth} among other sentences", claim, amid, cast(SubLabel, truth), claim
         yield "something else debunked", claim, article("asides", place, report), "entailed", claim
         other = article("debunks", place, _DETAIL.sub(r"\1", facts[place - 2][0]))
         yield "another claim debunked", claim, other, "not_entailed", claim

@@ -23,7 +23,8 @@ RULING_REACH = 3
 RULING = re.compile(
     r"\b(?:fals(?:e|ely|ehood)|faked?|hoax(?:es)?|untrue|debunk\w*|fabricat\w+|misleading|baseless|unfounded"
     r"|bogus|myth|satir\w+|doctored|morphed|photoshopped|miscaptioned|incorrect|inaccurate|den(?:y|ie[sd])"
-    r"|no (?:evidence|truth|record|such)|(?:not|n[’']t) (?:true|real|the case|happen)|never happened)\b",
+    r"|no (?:evidence|truth|record|such)|(?:not|n[’']t) (?:true|real|the case|happen)|never happened"
+    r"|unproven|unverified|unconfirmed|(?:not|unable to)(?: \w+){0,2} (?:verif(?:y|ied)|confirm(?:ed)?))\b",
     re.IGNORECASE,
 )
 

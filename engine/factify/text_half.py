@@ -29,7 +29,8 @@ ADAPTING_PULL = 400.0
 ADAPTING_BALANCE = 0.7
 TRUST = 0.04
 CAUTION = 0.25
-WARINESS = 1.5
+WARINESS = torch.tensor([1.0, 1.8])
+"""For each of `WARNING_CUES`."""
 FEWEST_SKIPPED = 30
 
 _CAPTION = re.compile(r"\b(?:photo(?:graph)?|picture|image|screenshot|video|footage)s?\b", re.IGNORECASE)
@@ -103,19 +104,19 @@ def _tempered(head: Head) -> Head:
     """Adds back some of the entailment model's own logits, and a lean toward "not entailed".
 
     Both help on a set that the head has never seen. Support also needs more where the evidence calls
-    something false, since the entailment model takes a quoted claim for support whatever follows it;
+    something false or unverified, since the entailment model takes a quoted claim for support whatever follows it;
     and where the claim is a caption, since a false caption gets most of the picture right.
     """
     weight, bias = head.weight.clone(), head.bias + TRUST * head.centre[OWN_LOGITS]
     weight[:, OWN_LOGITS] += TRUST * head.scale[OWN_LOGITS].diag()
     bias[LABELS.index("not_entailed")] += CAUTION
     weight[LABELS.index("entailed"), WARNING_CUES] -= WARINESS * head.scale[WARNING_CUES]
-    bias[LABELS.index("entailed")] -= WARINESS * head.centre[WARNING_CUES].sum()
+    bias[LABELS.index("entailed")] -= WARINESS @ head.centre[WARNING_CUES]
     return replace(head, weight=weight, bias=bias)
 
 
 def cues(excerpt: Excerpt) -> Tensor:
-    """How near the texts are, whether either calls something false, and whether the claim is a caption."""
+    """How near the texts are, whether either holds a ruling, and whether the claim is a caption."""
     rulings = [bool(RULING.search(text)) for text in (excerpt.claim, excerpt.premise)]
     return torch.tensor(
         [excerpt.similarity, excerpt.coverage, *rulings, bool(_CAPTION.search(excerpt.claim))]

@@ -103,3 +103,8 @@ def test_a_text_of_very_many_tokens_is_cut():
 def test_another_language_is_flagged(model):
     [analysis] = model.analyse([Pair("أغلق الجسر لمدة تسعة أيام في أبريل #news", REPORT)])
     assert "cannot judge" in analysis.doubt
+
+
+def test_a_claim_that_is_only_quoted_is_not_support(model):
+    [analysis] = model.analyse([Pair(CLAIM, f"A viral post says: “{CLAIM}” We could not verify this.")])
+    assert analysis.text.label != "entailed"
