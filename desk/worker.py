@@ -89,7 +89,9 @@ def _report_downloads() -> None:
 if __name__ == "__main__":
     sys.stdout = sys.stderr  # Libraries print too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if sys.platform == "linux":  # Merely nice, it would still keep a key press waiting for its turn.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    elif hasattr(os, "nice"):
         os.nice(15)
     for watcher in (_end_with_the_server, _report_downloads):
         threading.Thread(target=watcher, daemon=True).start()

@@ -47,7 +47,10 @@ def bars(
     layout = go.Layout(
         height=65 + 22 * len(names),
         hovermode="y",  # A click anywhere in its row chooses a bar, however short.
-        margin=MARGIN | {"r": 24},
+        # Each of these would otherwise be worked out in the browser, at the cost of one more drawing.
+        clickmode="event+select",
+        dragmode="pan",
+        margin=MARGIN | {"l": 12 + min(7 * max(map(len, names), default=0), 190), "r": 24, "b": 48},
         xaxis={"title": axis, "range": [-reach * signs, reach], "zeroline": True, "fixedrange": True},
         yaxis={**label_axis(names), "autorange": "reversed"},
     )

@@ -18,21 +18,28 @@ from tests.servers import Server
 
 PRESSES = 60
 
-# Resolves on the first frame after the server has sent all of a page that has a new verdict form.
+# Two frames are timed: the first that has a new verdict form and a new post, and the first after
+# the server has sent the whole page and the chart is drawn.
 _TIMER = """() => {
-    const form = () => document.querySelector('[class*="st-key-review-"][class*="-note"]')
-        ?.className.match(/review-\\w+/)[0];
-    const idle = () => document.querySelector('[data-test-script-state="notRunning"]');
-    const before = form();
-    window.took = new Promise(resolve => document.addEventListener("keydown", event => {
-        const look = () => requestAnimationFrame(() =>
-            form() && form() !== before && idle() ? resolve(performance.now() - event.timeStamp) : look());
+    const find = (selector) => document.querySelector(selector);
+    const form = () => find('[class*="st-key-review-"][class*="-note"]')?.className.match(/review-\\w+/)[0];
+    const item = () => find('[class*="st-key-item-"][class*="-post"]')?.className.match(/item-\\d+/)[0];
+    const before = [form(), item()];
+    const readable = () => form() && item() && form() !== before[0] && item() !== before[1];
+    const whole = () => find('[data-test-script-state="notRunning"]')
+        && (!find(".stPlotlyChart") || find(".barlayer .point"));
+    const frameWith = (seen) => new Promise(resolve => {
+        const look = () => requestAnimationFrame(() => seen() ? resolve(performance.now()) : look());
         look();
+    });
+    window.took = new Promise(resolve => document.addEventListener("keydown", async event => {
+        const times = await Promise.all([frameWith(readable), frameWith(() => readable() && whole())]);
+        resolve(times.map(time => time - event.timeStamp));
     }, {once: true, capture: true}));
 }"""
 
 
-def measure(server: Server) -> list[float]:
+def measure(server: Server) -> list[list[float]]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1440, "height": 900})
@@ -59,4 +66,7 @@ if __name__ == "__main__":
             times = measure(server.start(models="--scoring" in sys.argv))
         finally:
             server.kill()
-    print(f"Median {np.median(times):.0f} ms, 95th percentile {np.percentile(times, 95):.0f} ms")
+    for name, column in zip(("The post and its buttons", "The whole page"), np.transpose(times), strict=True):
+        print(
+            f"{name}: median {np.median(column):.0f} ms, 95th percentile {np.percentile(column, 95):.0f} ms"
+        )

@@ -1,4 +1,7 @@
-"""Whether a pair's explanations are faithful: python -m benchmarks.pairs.explanations DATA_DIR [PAIRS]"""
+"""Whether a pair's explanations are faithful.
+
+python -m benchmarks.pairs.explanations DATA_DIR {words,regions} [PAIRS]
+"""
 
 import copy
 import io
@@ -77,14 +80,16 @@ def check_words(pairs: Sequence[Pair]) -> None:
         values = word_values(reading, weights)
         looked = word_values(reading, reading.attention()[:, :, 0].mean((0, 1)).tolist())
         shorter = model.analyse([without_words(reading, chosen) for chosen in fifths(values, looked)])
-        moves.append([abs(odds(each.text, label) - odds(analysis.text, label)) for each in shorter])
-        if len(errors) % 3 == 1:
+        if all(each.text for each in shorter):  # A side left without words has no score.
+            moves.append([abs(odds(each.text, label) - odds(analysis.text, label)) for each in shorter])
+        if len(errors) % 5 == 1:
             other = replace(reading, network=scrambled).attributions(label, steps=(8,))[0]
             correlations.append(spearmanr(values, word_values(reading, other)).statistic)
     top, attention, *at_random = np.mean(moves, axis=0)
     print(f"Words, {len(errors)} pairs: {fmean(errors):.0%} within 5%; median {np.median(seconds):.1f} CPU s")
     print(
         f"  top fifth {top / fmean(at_random):.1f}x random, by attention {attention / fmean(at_random):.1f}x"
+        f" ({len(moves)} pairs)"
     )
     print(
         f"  rank correlation with random weights {fmean(correlations):.2f} ({len(correlations)} pairs)",
@@ -128,10 +133,13 @@ def _png(pixels: np.ndarray) -> bytes:
     return content.getvalue()
 
 
-def main(data: Path, count: int) -> None:
+def of_words(data: Path, count: int = 200) -> None:
     check_words(
         [each.case for each in interleave(*(scored_sample(data, name) for name in CLAIM_SETS))][:count]
     )
+
+
+def of_regions(data: Path, count: int = 200) -> None:
     doctored = [each.case for each in photos.casia(data, "test") if each.image_label == "refuted"]
     check_regions("doctored", doctored[: count // 2])
     others = [
@@ -141,4 +149,4 @@ def main(data: Path, count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 200)
+    {"words": of_words, "regions": of_regions}[sys.argv[2]](Path(sys.argv[1]), *map(int, sys.argv[3:]))

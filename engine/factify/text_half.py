@@ -104,8 +104,8 @@ def _tempered(head: Head) -> Head:
     """Adds back some of the entailment model's own logits, and a lean toward "not entailed".
 
     Both help on a set that the head has never seen. Support also needs more where the evidence calls
-    something false or unverified, since the entailment model takes a quoted claim for support whatever follows it;
-    and where the claim is a caption, since a false caption gets most of the picture right.
+    something false or unverified, since the entailment model takes a quoted claim for support whatever
+    follows it; and where the claim is a caption, since a false caption gets most of the picture right.
     """
     weight, bias = head.weight.clone(), head.bias + TRUST * head.centre[OWN_LOGITS]
     weight[:, OWN_LOGITS] += TRUST * head.scale[OWN_LOGITS].diag()

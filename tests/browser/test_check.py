@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from assets import ASSETS
+from desk.reading import every_item
 
 EXAMPLES = ASSETS / "examples"
 FIRST_DOWNLOAD = 900_000
@@ -28,7 +29,9 @@ def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
-def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(server, new_page, tmp_path):
+def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
+    workspace, server, new_page, tmp_path
+):
     server.start(models=True)
     page = new_page(reviewer="Ada")
     page.goto("/")
@@ -41,6 +44,11 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(se
     expect(page.get_by_test_id("stImage").locator("img")).to_be_visible()
     expect(page.locator(".barlayer .point").first).to_be_attached()
     expect(page.locator(".paths canvas")).to_be_visible()
+
+    page.get_by_test_id("stPlotlyChart").hover()
+    with page.expect_download() as image:
+        page.locator(".modebar-btn").first.click()
+    assert image.value.path().read_bytes().startswith(b"\x89PNG")
 
     page.get_by_role("tab", name="Where the model looked").click()
     expect(page.get_by_text("nearest (+)").first).to_be_visible()
@@ -97,6 +105,14 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(se
     page.goto("/history")
     expect(page.get_by_text("Fire 🔥 in Paris").first).to_be_attached()
     expect(page.get_by_text("text supported, picture altered").first).to_be_attached()
+
+    page.goto("/desk")
+    page.get_by_role("tab", name="Item history").click()
+    page.get_by_role("textbox", name="The item's id").fill(next(every_item(workspace)).id)
+    page.keyboard.press("Enter")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    assert "UTC: rumor." in download.value.path().read_text(encoding="utf-8")
 
     page.set_content((tmp_path / "report.html").read_text(encoding="utf-8"))
     expect(page.get_by_text("$5 and $10 :red[x]").first).to_be_visible()

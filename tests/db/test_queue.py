@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from db import queue as queries
 from desk import queue
 from desk.queue import Filters, list_items, next_item
 from desk.reading import every_item
@@ -27,6 +28,25 @@ def test_the_orders_put_unscored_items_last(workspace):
     assert ids(workspace, order="risk") == ["p2", "p1", "p0", "p3", "p4"]
     assert ids(workspace, order="doubt") == ["p1", "p0", "p2", "p3", "p4"]
     assert ids(workspace, order="age") == ["p0", "p1", "p2", "p3", "p4"]
+
+
+@pytest.mark.parametrize("sorted_at_most", [0, 100])
+def test_a_range_of_risk_gives_the_same_items_whether_it_is_wide_or_narrow(
+    workspace, monkeypatch, sorted_at_most
+):
+    monkeypatch.setattr(queries, "SORTED_AT_MOST", sorted_at_most)
+    add_posts(workspace, 5)
+    score(workspace, 0.9, 0.1, 0.6, 0.95)
+    assert ids(workspace, order="age", risk=(0.5, 1)) == ["p0", "p2", "p3"]
+    assert ids(workspace, order="doubt", risk=(0.5, 1)) == ["p2", "p0", "p3"]
+
+
+def test_judged_items_are_read_in_order_across_pages(workspace, monkeypatch):
+    monkeypatch.setattr("desk.reading.PAGE", 2)
+    add_posts(workspace, 7)
+    for id, reviewer in [("p5", "Ada"), ("p0", "Ada"), ("p0", "Ben"), ("p3", "Ada")]:
+        judge(workspace, id, reviewer)
+    assert [item.id for item in every_item(workspace, judged=True)] == ["p0", "p3", "p5"]
 
 
 def test_each_filter_narrows_the_queue(workspace):

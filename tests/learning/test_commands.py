@@ -8,8 +8,10 @@ from typer.testing import CliRunner
 from cli.main import app
 from desk.cards import read_lineage
 from desk.models import in_use
+from desk.progress import scoring_counts
 from engine.errors import FactloupeError
 from tests import tiny
+from tests.desks import add_posts
 
 
 def run(*arguments):
@@ -75,3 +77,14 @@ def test_evaluate_by_a_column_scores_every_row_with_a_model_that_never_saw_it(ti
     scores = json.loads(run("evaluate", file, "--by", "event").stdout)["posts"]
     assert scores["rows"] == 80
     assert scores["accuracy"]["value"] < 0.2  # Each event teaches the opposite of the other.
+
+
+def test_score_queue_stores_what_it_can_and_fails_while_a_model_is_missing(tiny_desk):
+    add_posts(tiny_desk, 20)
+    assert run("score-queue").exit_code == 0
+    assert scoring_counts(tiny_desk) == {"scored": 20}
+    add_posts(tiny_desk, 1, prefix="late")
+    (tiny_desk.models / "tiny" / "model.json").unlink()
+    with pytest.raises(FactloupeError, match="no model named tiny"):
+        run("score-queue")
+    assert scoring_counts(tiny_desk) == {"scored": 20, "stalled": 1}

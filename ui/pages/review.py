@@ -50,6 +50,14 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
     seen = None if hidden or item.analysis_outdated else item.analysis
     blur = st.session_state.get("blur", settings.blur)
     left, right = st.columns([17, 9], gap="medium")
+    with right:  # First, so that the buttons do not wait for the figures.
+        _judge(turn, item, seen, settings, blur)
+        _steps(turn, item)
+        st.toggle("Blur pictures", settings.blur, key="blur", bind="query-params")
+        st.caption(KEYS)
+        # Drawing the page again, when the analysis arrives, would close the dialog for a source.
+        awaited = not (hidden or seen or st.session_state.get(OPENER))
+        show_scoring(turn.workspace, item if awaited else None)
     with left:
         show_details(item, hidden)
         correct = partial(correct_entities, turn.workspace, item.id, turn.reviewer)
@@ -74,14 +82,6 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
             st.caption("The correction is saved. The post is being scored again.")
         elif not seen:
             st.caption("The model has not scored this yet. You need not wait for it.")
-    with right:
-        _judge(turn, item, seen, settings, blur)
-        _steps(turn, item)
-        st.toggle("Blur pictures", settings.blur, key="blur", bind="query-params")
-        st.caption(KEYS)
-        # Drawing the page again, when the analysis arrives, would close the dialog for a source.
-        awaited = not (hidden or seen or st.session_state.get(OPENER))
-        show_scoring(turn.workspace, item if awaited else None)
 
 
 def _judge(turn: Turn, item: Item, seen: Analysis | None, settings: Settings, blur: bool) -> None:

@@ -1,5 +1,6 @@
 """A post, what the model suggests, and why."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import get_args
@@ -20,6 +21,7 @@ from ui.post.attribution import show_attribution
 from ui.text import marked, plain
 
 PATHS_DRAWN = 3
+HEAD_START_SECONDS = 0.12
 TABS = ["What moved the score", "Words and regions", "Where the model looked", "Entities"]
 
 
@@ -38,6 +40,7 @@ def show_post(
     if analysis is None:
         return
     show_suggestion(analysis)
+    _let_the_post_appear(key)
     moved, words, looked, entities = st.tabs(TABS, key=f"{key}-tabs", on_change="rerun")
     if moved.open:
         with moved:
@@ -53,12 +56,19 @@ def show_post(
             _show_entities(workspace, post, analysis, key, on_correction)
 
 
+def _let_the_post_appear(key: str) -> None:
+    """A browser draws all that it has at once, and a chart takes it longer than the rest together."""
+    if st.session_state.get("post in view") != key:
+        st.session_state["post in view"] = key
+        time.sleep(HEAD_START_SECONDS)
+
+
 def show_marked_post(
     post: Post, analysis: PostAnalysis | None, chosen: int | None = None, *, key: str, blur: bool = False
 ) -> None:
     entities = analysis.entities if analysis else ()
     pair = analysis.pairs[chosen] if analysis and chosen is not None else None
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, gap="medium", key=f"{key}-post"):
         with st.container(height=220 if len(post.text) > 500 else "content", border=False):
             marked(post.text, figures.entity_marks(entities, pair))
             if analysis and analysis.notes:

@@ -13,8 +13,8 @@ from desk.verdicts import save_verdict, withdraw_verdict
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 
-SETTLE_SECONDS = 0.5
-"""Nobody has read an item in less. A press this early was meant for the item before."""
+SETTLE_SECONDS = 0.6
+"""A tenth for the browser to draw an item, and half a second. An earlier press was for the one before."""
 
 
 @dataclass
