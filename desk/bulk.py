@@ -21,5 +21,5 @@ def bulk() -> Bulk:
 
     if found := cluster():
         scale = found.workers * (GPU_BATCHES if found.gpus else 1)
-        return Bulk(found.analyse, scale, f"Ray, {found.workers} {'GPUs' if found.gpus else 'cores'}")
+        return Bulk(found.analyse, scale, f"{found.workers} Ray workers")
     return Bulk(analyse, batch_size(1), device_name())

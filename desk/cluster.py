@@ -39,7 +39,9 @@ class Cluster:
             ray.init(address, log_to_driver=False, logging_level="error", ignore_reinit_error=True)
             have = ray.cluster_resources()
         self.gpus = bool(have.get("GPU"))
-        self.workers = int(have["GPU"] if self.gpus else max(have.get("CPU", 1), 1))
+        self.workers = int(min(have.get("GPU") or have.get("CPU", 0), have.get("memory", 0) / WORKER_MEMORY))
+        if not self.workers:  # Its tasks would wait for ever.
+            raise ModelError(f"The Ray cluster has no core with {WORKER_MEMORY >> 30} GB of memory for it.")
         # With max_calls=0 a process outlives its task, and keeps its models loaded for the next.
         self._task = ray.remote(num_gpus=int(self.gpus), memory=WORKER_MEMORY, max_calls=0)(_analyse_there)
 

@@ -1,8 +1,10 @@
 import gzip
 import itertools
+import ssl
 import time
 
 import pytest
+import trustme
 
 from desk import fetch as fetching
 from desk.fetch import Fetched, FetchError, fetch, is_public
@@ -121,3 +123,19 @@ def test_an_import_fetches_from_a_private_address_once_the_admin_allows_it(site,
     write_settings(workspace, Settings(allow_private_urls=True))
     take_in(workspace, write(tmp_path, "a.csv", rows.format(2)), fetch_urls=True)
     assert find_item(workspace, "2").case.document_image.read_bytes() == picture()
+
+
+def test_https_is_fetched_only_from_a_host_that_its_certificate_names(site, monkeypatch):
+    authority, serving, trusting = (
+        trustme.CA(),
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER),
+        ssl.create_default_context(),
+    )
+    authority.issue_cert("news.test").configure_cert(serving)
+    authority.configure_trust(trusting)
+    monkeypatch.setattr("desk.fetch._tls", lambda: trusting)
+    site.socket = serving.wrap_socket(site.socket, server_side=True)
+    site.pages["/a.txt"], site.names["other.test"] = b"Whole", site.names["news.test"]
+    assert fetch("https://news.test/a.txt").content == b"Whole"
+    with pytest.raises(FetchError, match="certificate"):
+        fetch("https://other.test/a.txt")
