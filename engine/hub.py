@@ -1,6 +1,8 @@
 """Downloads each pretrained backbone once, and loads it once."""
 
+import io
 import os
+import sys
 import threading
 from functools import cache
 from pathlib import Path
@@ -72,14 +74,24 @@ def folder_of(name: str) -> Path:
 
 
 def _download(name: str) -> Path:
+    print(f"Downloading {name}. This happens once.", file=sys.stderr)
+    shown = tqdm(total=100, miniters=0, leave=False, disable=None, bar_format="{l_bar}{bar}| {elapsed}")
+
     class Bar(tqdm):
+        """The hub's own three bars name no model, and flood a log."""
+
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"file": io.StringIO()})
+
         def update(self, n: float | None = 1) -> bool | None:
             if self.unit == "B" and self.total:
                 DOWNLOADS[name] = min(self.n / self.total, 1.0)
+                shown.update(round(100 * DOWNLOADS[name]) - shown.n)
             return super().update(n)
 
     DOWNLOADS[name] = 0.0
     try:
         return Path(snapshot_download(name, allow_patterns=_FILES, tqdm_class=Bar))
     finally:
+        shown.close()
         del DOWNLOADS[name]
