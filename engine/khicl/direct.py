@@ -12,7 +12,7 @@ from engine.khicl.labelled import Labelled
 from engine.khicl.model import RumorModel
 from engine.logistic import fit_logistic
 
-GATE_C = np.array([2.0, 3.0])
+GATE_TEXT_C, GATE_PICTURE_C = 2.0, 3.0
 FAKED_C = 1.0
 FAKED_PRIOR = -0.75
 """On a new event real photos look more like fakes than those of the training events do."""
@@ -79,7 +79,8 @@ def fit_viral(model: RumorModel, train: Labelled, direct: NDArray[np.float64]) -
         return
     inputs, weights = model.direct_inputs(pictured.features), pictured.weights()
     weights /= 2 * np.bincount(viral, weights)[viral.astype(int)]
-    gate = fit_logistic(inputs, viral, weights * len(viral), penalties(model, *GATE_C / len(viral), bias=10))
+    c = penalties(model, GATE_TEXT_C / len(viral), GATE_PICTURE_C / len(viral), bias=10)
+    gate = fit_logistic(inputs, viral, weights * len(viral), c)
     c = penalties(model, 0, FAKED_C / len(own), bias=10)
     faked = fit_logistic(inputs[viral], own.truth, own.weights(balanced=True), c)
     faked[-1] += FAKED_PRIOR
