@@ -44,6 +44,8 @@ def show_attribution(
                 blur=blur,
                 size=(320, 170),
             )
+            if analysis.pictures and analysis.pictures.finding != "doctored":
+                st.caption("For two different photos these regions are only a rough guide.")
             region_downloads(pair.claim_image, attribution.regions, key)
     elif analysis.pictures and analysis.pictures.finding == "repost":
         figures.caption("No region is weighed: the pictures match because none differs enough.")
@@ -58,7 +60,7 @@ def _show_words(pair: Pair, analysis: PairAnalysis, words: PairWords) -> None:
         marked(*quoted(pair.document, analysis.evidence, in_document))
     st.caption(
         f"Orange, solid line: toward “{TEXT_NAMES[words.toward]}”. Blue, dashed line: away from it. "
-        "These weights are a rough guide: test a word by deleting it under What if."
+        "To test a word, delete it under What if."
     )
     if warning := inexact(words.completeness):
         st.warning(warning)
