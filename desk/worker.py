@@ -10,6 +10,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from desk.progress import scoring_counts
@@ -30,16 +33,25 @@ def _report(**state: object) -> None:
     _reports.flush()
 
 
+def _use_only_idle_time() -> None:
+    """For the thread that runs the models. One that holds the database's lock must never be starved."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # Some sandboxes refuse.
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
 def _score(workspace: Workspace) -> None:
     from desk.bulk import bulk
     from desk.jobs import retry_stalled, score_next
 
-    retry_at = 0.0
+    retry_at, idler = 0.0, ThreadPoolExecutor(1, initializer=_use_only_idle_time)
 
     def score() -> int:
         scorer = bulk()
         _report(device=scorer.place)
-        return score_next(workspace, scorer)
+        return score_next(
+            workspace, replace(scorer, analyse=lambda *given: idler.submit(scorer.analyse, *given).result())
+        )
 
     def retry() -> int:
         nonlocal retry_at
@@ -89,9 +101,7 @@ def _report_downloads() -> None:
 if __name__ == "__main__":
     sys.stdout = sys.stderr  # Libraries print too.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":  # Merely nice, it would still keep a key press waiting for its turn.
-        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    elif hasattr(os, "nice"):
+    if hasattr(os, "nice"):
         os.nice(15)
     for watcher in (_end_with_the_server, _report_downloads):
         threading.Thread(target=watcher, daemon=True).start()

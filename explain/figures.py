@@ -50,7 +50,7 @@ def bars(
         # Each of these would otherwise be worked out in the browser, at the cost of one more drawing.
         clickmode="event+select",
         dragmode="pan",
-        margin=MARGIN | {"l": 12 + min(7 * max(map(len, names), default=0), 190), "r": 24, "b": 48},
+        margin=MARGIN | {"l": min(6 * max(map(len, names), default=0), 110), "r": 24, "b": 48},
         xaxis={"title": axis, "range": [-reach * signs, reach], "zeroline": True, "fixedrange": True},
         yaxis={**label_axis(names), "autorange": "reversed"},
     )
@@ -71,7 +71,7 @@ def heat_map(weights: ArrayLike, rows: Sequence[str], columns: Sequence[str], un
     )
     layout = go.Layout(
         height=min(160 + 20 * len(rows), 760),
-        margin=MARGIN,
+        margin=MARGIN | {"l": 60},  # Room for the first label, which slants.
         xaxis={**label_axis(columns), "side": "top", "showgrid": False, "zeroline": False},
         yaxis={**label_axis(rows), "showgrid": False, "zeroline": False, "autorange": "reversed"},
     )
