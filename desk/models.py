@@ -4,7 +4,7 @@ import re
 import threading
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
@@ -15,9 +15,6 @@ from engine.cases import Case, Pair
 from engine.errors import FactloupeError, ModelError
 from engine.folders import MANIFEST, read_manifest, replace_file
 from engine.khicl.language import language_of
-
-if TYPE_CHECKING:
-    from engine.factify.models import ClaimModel
 
 Role: TypeAlias = Literal["en", "zh", "pair"]
 """What a model judges: posts in one language, or pairs."""
@@ -110,10 +107,6 @@ def _load(folder: Path, modified: int) -> Any:
     from engine.khicl.model import RumorModel
 
     return RumorModel.load(folder)
-
-
-def claim_model(workspace: Workspace) -> "ClaimModel":
-    return load(in_use(workspace, "pair"))
 
 
 def model_behind(workspace: Workspace, version: str, named: str | None = None) -> Any:

@@ -31,6 +31,6 @@ def scorecards(workspace: Workspace) -> dict[str, Scorecard]:
         for version, analysis in {scored.analysis.model: scored.analysis for scored in fair}.items():
             found = answers(*label.choice, analysis)
             cards[version].answers += found
-            if getattr(analysis, "suggestion", None) != "unsure":
+            if analysis.suggestion != "unsure":
                 cards[version].overruled += [(item.id, each) for each in found if each.said != each.truth]
     return dict(cards)

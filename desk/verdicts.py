@@ -120,8 +120,7 @@ def recent_verdicts(
 def suggestion_of(analysis: PostAnalysis | PairAnalysis) -> str | None:
     if isinstance(analysis, PostAnalysis):
         return analysis.suggestion
-    label = None if analysis.doubt else analysis.label  # As on the screen.
-    return label or (f"picture {analysis.image.label}" if analysis.image else None)
+    return analysis.suggestion or (f"picture {analysis.image.label}" if analysis.image else None)
 
 
 def _save(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from desk.exports.lines import write_array
-from desk.exports.records import Job
+from desk.exports.records import Job, deciding_verdicts
 from desk.intake.columns import simplified
 from desk.intake.folders import is_url
 from desk.records import Item, Verdict
@@ -37,7 +37,7 @@ def write_claim_reviews(job: Job, out: IO[bytes]) -> None:
 
 
 def _review(item: Item, verdict: Verdict) -> dict[str, Any]:
-    deciding = [verdict] if verdict.adjudicated else list(item.opinions.values())
+    deciding = deciding_verdicts(item)
     url = next((each.article_url for each in (verdict, *deciding) if each.article_url), None)
     links = {simplified(name): value for name, value in item.columns.items()}
     link = next(filter(is_url, (links.get(name, "") for name in _LINK_COLUMNS)), None)

@@ -81,7 +81,7 @@ def _predictions(item: Item) -> list[dict[str, Any]]:
         choices = {} if analysis.suggestion == "unsure" else {"label": analysis.suggestion}
         score = max(analysis.rumor_probability, 1 - analysis.rumor_probability)
     else:
-        judged = {"text_label": analysis.text, "image_label": analysis.image}
+        judged = {"text_label": None if analysis.doubt else analysis.text, "image_label": analysis.image}
         sides = {name: side for name, side in judged.items() if side}
         choices = {name: side.label for name, side in sides.items()}
         score = min((side.probabilities.get(side.label, 1.0) for side in sides.values()), default=0.0)

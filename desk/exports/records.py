@@ -8,7 +8,7 @@ from typing import Any
 
 from desk.agreement import Agreement
 from desk.intake.own import OWN_MARK, exported_name
-from desk.records import Item
+from desk.records import Item, Verdict
 from engine.cases import Post
 
 
@@ -47,6 +47,11 @@ def texts_of(item: Item) -> dict[str, str]:
     return {"text": case.text} if isinstance(case, Post) else {"claim": case.claim, "document": case.document}
 
 
+def deciding_verdicts(item: Item) -> list[Verdict]:
+    """Those behind a settled item's label."""
+    return [item.adjudication] if item.adjudication else list(item.opinions.values())
+
+
 def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -> dict[str, Any]:
     history = item.history.model_dump(mode="json", exclude=None if analyses else {"analyses"})
     verdicts = history.pop("verdicts")
@@ -79,7 +84,7 @@ def _labels(item: Item) -> dict[str, Any]:
     fields["status"] = item.status
     fields["label_source"] = "verdict" if verdict else "file" if labels and any(labels.choice) else None
     if verdict:
-        deciding = [verdict] if verdict.adjudicated else list(item.opinions.values())
+        deciding = deciding_verdicts(item)
         fields |= {
             "rating": verdict.rating,
             "reviewers": ", ".join(each.reviewer for each in deciding),
@@ -96,7 +101,7 @@ def _suggestion(item: Item) -> dict[str, Any]:
     if (analysis := item.analysis) is None:
         return {}
     if analysis.kind == "pair":
-        return {"suggestion": analysis.label, "model": analysis.model}
+        return {"suggestion": analysis.suggestion, "model": analysis.model}
     return analysis.model_dump(include={"suggestion", "rumor_probability", "model"})
 
 

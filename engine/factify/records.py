@@ -69,3 +69,8 @@ class PairAnalysis(Record):
     rule: Rule = "default"
     pictures: PictureMatch | None = None
     """What the default model found in the two pictures. The paper's model does not say."""
+
+    @property
+    def suggestion(self) -> FactifyLabel | Literal["unsure"] | None:
+        """What a person is told. The label of a text that could not be judged is not to be used."""
+        return "unsure" if self.doubt else self.label

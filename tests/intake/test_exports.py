@@ -243,3 +243,13 @@ def test_an_export_that_fails_leaves_the_earlier_file_whole(desk, tmp_path, monk
     with pytest.raises(raised):
         writing.export_to(desk, Format.JSONL, path)
     assert [each.read_text() for each in path.parent.iterdir()] == ["earlier"]
+
+
+def test_a_text_that_could_not_be_judged_is_exported_with_no_label_suggested(workspace):
+    refuted = Judgement(label="refuted", probabilities={"refuted": 0.7})
+    analysis = PairAnalysis(model="m", label="Refute", text=refuted, image=None, doubt="Not English.")
+    history = History(analyses=[Scored(at=now(), analysis=analysis)])
+    add_rows(workspace, [Row(1, "a", Pair("Die Brücke", "Der Fluss"), history=history)], "batch")
+    writing.export(workspace, Format.LABEL_STUDIO, out := io.BytesIO())
+    (task,) = json.loads(out.getvalue())
+    assert (task["data"]["suggestion"], task["predictions"]) == ("unsure", [])
