@@ -30,6 +30,7 @@ def test_the_lstm_backpropagates_in_eval_mode_while_others_score():
 
 def test_half_precision_keeps_the_scores(tiny_model, monkeypatch):
     posts = [tiny.post(seed) for seed in range(20)]
+    monkeypatch.delenv("FACTLOUPE_PRECISION")  # The other tests run in fp32.
     forget_recent()
     half = [each.rumor_probability for each in tiny_model.analyse(posts, open_graph())]
     monkeypatch.setenv("FACTLOUPE_PRECISION", "full")
