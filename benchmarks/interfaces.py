@@ -19,9 +19,8 @@ from typing import Any
 import httpx
 from playwright.sync_api import sync_playwright
 
+from benchmarks.intake.servers import FACTLOUPE
 from tests.servers import Server
-
-COMMAND = Path(sys.executable).with_name("factloupe")
 
 
 def seconds(work: Callable[..., object], *arguments: Any) -> float:
@@ -36,7 +35,7 @@ def posts(data: Path) -> list[dict[str, Any]]:
 
 def run(*arguments: str | Path) -> str:
     started = time.perf_counter()
-    process = subprocess.Popen([COMMAND, *arguments], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([FACTLOUPE, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return f"{time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 2**20:.2f} GB"

@@ -41,13 +41,14 @@ def score_queue(workspace: WorkspaceOption = None) -> None:
     """Score the imported items that are waiting, and store the results. No server is needed."""
     from cli.progress import progress_bar
     from desk.jobs import score_waiting
-    from desk.progress import scoring_counts
+    from desk.progress import left_to_score, scoring_counts
     from desk.workspace import Workspace
 
     desk = Workspace.find(workspace)
     with progress_bar("Stopped. What was scored is kept.") as progress:
-        left = score_waiting(desk, progress)
+        score_waiting(desk, progress)
     counts = scoring_counts(desk)
+    left = left_to_score(counts)
     typer.echo(
         f"Scored: {counts['scored']:,}. Faulty: {counts['failed']:,}. Still waiting: {left:,}.", err=True
     )

@@ -75,14 +75,13 @@ def score_next(workspace: Workspace, scorer: Bulk) -> int:
     return taken
 
 
-def score_waiting(workspace: Workspace, progress: Progress = quietly) -> int:
-    """All that waits to be scored. Returns how many items still wait, for want of a model."""
+def score_waiting(workspace: Workspace, progress: Progress = quietly) -> None:
+    """All that waits to be scored."""
     retry_stalled(workspace)
     scorer, total, done = bulk(), left_to_score(scoring_counts(workspace)), 0
     while taken := score_next(workspace, scorer):
         done += taken
         progress("Scoring", min(done / max(total, 1), 1))
-    return left_to_score(scoring_counts(workspace))
 
 
 def retry_stalled(workspace: Workspace) -> int:

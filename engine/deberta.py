@@ -26,15 +26,12 @@ def entailment_model() -> Any:
     return hub.backbone(NLI, "AutoModelForSequenceClassification")
 
 
-def embed(model: Any, ids: Tensor, mask: Tensor) -> Tensor:
-    return model.embeddings(input_ids=ids, mask=mask > 0)
-
-
-def run_layers(model: Any, states: Tensor, mask: Tensor, layers: slice = slice(None)) -> Iterator[Layer]:
-    """What each of these layers of a `DebertaV2Model` makes of the one before. Gradients flow through it.
+def run_layers(model: Any, ids: Tensor, mask: Tensor) -> Iterator[Layer]:
+    """What each layer of a `DebertaV2Model` makes of the tokens. Gradients flow through it.
 
     The attention that a token receives is scaled by `mask`: 0 for padding, and between 0 and 1 to fade it.
     """
+    states = model.embeddings(input_ids=ids, mask=mask > 0)
     heads = model.config.num_attention_heads
     rows = model.encoder.get_rel_pos(states)[0] + model.config.position_buckets  # (tokens, tokens)
     rows = rows.clamp(0, 2 * model.config.position_buckets - 1)
@@ -42,9 +39,7 @@ def run_layers(model: Any, states: Tensor, mask: Tensor, layers: slice = slice(N
     index = (rows - used.start).expand(len(states), heads, -1, -1)
     fading = mask.float().log()[:, None, None]
 
-    for layer, (position_queries, position_keys) in zip(
-        model.encoder.layer[layers], _positions(model)[layers], strict=True
-    ):
+    for layer, (position_queries, position_keys) in zip(model.encoder.layer, _positions(model), strict=True):
         own = layer.attention.self
         queries, keys, values = (
             _by_head(project(states), heads) for project in (own.query_proj, own.key_proj, own.value_proj)
@@ -64,9 +59,8 @@ def run_layers(model: Any, states: Tensor, mask: Tensor, layers: slice = slice(N
 def _positions(model: Any) -> list[tuple[Tensor, Tensor]]:
     """Each layer's queries and keys for the relative positions: (heads, positions, head width)."""
     heads = model.config.num_attention_heads
-    with torch.autocast(
-        model.device.type, enabled=False
-    ):  # Kept for later calls, in whatever precision they run.
+    # Kept for later calls, in whatever precision they run.
+    with torch.autocast(model.device.type, enabled=False):
         table = model.encoder.get_rel_embedding()
         return [
             (_by_head(own.query_proj(table), heads), _by_head(own.key_proj(table), heads))

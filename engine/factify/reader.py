@@ -9,7 +9,7 @@ from torch import Tensor
 from engine import hub
 from engine.batches import padded_batches
 from engine.cache import remembered
-from engine.deberta import NLI, Layer, embed, entailment_model, run_layers
+from engine.deberta import NLI, Layer, entailment_model, run_layers
 from engine.device import fast_arithmetic
 
 MAX_TOKENS = 384
@@ -42,9 +42,7 @@ def readings(texts: Sequence[tuple[str, str]]) -> list[Tensor]:
         with torch.no_grad(), fast_arithmetic():
             for places, (ids, mask) in padded_batches([each["input_ids"] for each in encodings]):
                 in_claim = torch.nn.utils.rnn.pad_sequence([claim_mask(encodings[at]) for at in places], True)
-                rows = features(
-                    model, run_layers(model.deberta, embed(model.deberta, ids, mask), mask), in_claim
-                )
+                rows = features(model, run_layers(model.deberta, ids, mask), in_claim)
                 found |= {place: row.clone() for place, row in zip(places, rows.cpu(), strict=True)}
         return [found[place] for place in range(len(unread))]
 

@@ -37,7 +37,7 @@ def adapted(start: RumorModel, labelled: Labelled, graph: Graph) -> RumorModel:
     model.settings = start.settings.model_copy(update={"off": still_off})
     inputs = model.direct_inputs(labelled.features)
     add_direct(model, _shift(model, labelled, inputs, _logits(start, labelled, graph)))
-    if start.look_viral(labelled.features).sum() >= VIRAL_LABELS:
+    if start.look_viral(*start.direct_tensors(labelled.features)).sum() >= VIRAL_LABELS:
         model.network.viral.trusted.fill_(True)
     return model
 

@@ -31,7 +31,7 @@ def standardise(model: RumorModel, posts: Sequence[Features]) -> None:
         if len(vectors) > 1:
             term.centre.copy_(torch.stack(vectors).mean(0))
             spread.copy_(torch.stack(vectors).std(0).clamp(min=1e-3))
-    model.strangest.fill_(float(np.quantile(model.strangeness(posts), 0.99)))
+    model.strangest.copy_(model.strangeness(model.direct_tensors(posts)[0]).quantile(0.99))
 
 
 def penalties(model: RumorModel, text: float, picture: float, bias: float) -> NDArray[np.float64]:

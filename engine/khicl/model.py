@@ -95,11 +95,11 @@ class RumorModel(nn.Module):
     def direct_inputs(self, posts: Sequence[Features]) -> NDArray[np.float32]:
         return self.direct_tensors(posts)[0].cpu().numpy()
 
-    def strangeness(self, posts: Sequence[Features]) -> NDArray[np.float32]:
-        return np.square(self.direct_inputs(posts)[:, : self.settings.text_width]).mean(1)
+    def strangeness(self, inputs: Tensor) -> Tensor:
+        return inputs[:, : self.settings.text_width].square().mean(1)
 
-    def look_viral(self, posts: Sequence[Features]) -> NDArray[np.bool_]:
-        return (self.network.viral.likeness(*self.direct_tensors(posts)) > 0).cpu().numpy()
+    def look_viral(self, inputs: Tensor, has_picture: Tensor) -> Tensor:
+        return self.network.viral.likeness(inputs, has_picture) > 0
 
     def direct_tensors(self, posts: Sequence[Features]) -> tuple[Tensor, Tensor]:
         """The network's direct inputs, and which posts have a picture."""
@@ -153,7 +153,9 @@ class RumorModel(nn.Module):
                 return "The text is unlike the posts that the model learned from."
             return None
 
-        return list(map(doubt, posts, self.look_viral(posts), self.strangeness(posts)))
+        inputs, has_picture = self.direct_tensors(posts)
+        viral, strangeness = self.look_viral(inputs, has_picture), self.strangeness(inputs)
+        return list(map(doubt, posts, viral.tolist(), strangeness.tolist()))
 
 
 def _attended(post: Features, numbers: Tensor) -> list[AttendedPair]:

@@ -12,7 +12,7 @@ from torch import Tensor
 from engine import hub
 from engine.batches import padded, padded_batches
 from engine.cache import remembered
-from engine.deberta import NLI, embed, entailment_model, run_layers
+from engine.deberta import NLI, entailment_model, run_layers
 from engine.device import fast_arithmetic
 from engine.khicl.text import read
 from engine.twins import twin_of
@@ -69,10 +69,7 @@ def frozen_vectors(texts: Sequence[Tokens], name: str, layers: int | None = None
         vectors: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
             for places, (ids, mask) in padded_batches([text.ids for text in unread]):
-                if name == NLI:
-                    states = last(run_layers(encoder, embed(encoder, ids, mask), mask)).states
-                else:
-                    states = encoder(ids, mask)[0]
+                states = last(run_layers(encoder, ids, mask)).states if name == NLI else encoder(ids, mask)[0]
                 for place, row in zip(places, states.half().cpu(), strict=True):
                     vectors[place] = _of_words(row, unread[place]).clone()
         return [vectors[place] for place in range(len(keys))]

@@ -86,7 +86,8 @@ def _add_direct_terms(
         network.bias,
     ):
         weight.mul_(share)
-    inputs = model.direct_inputs(everything.features)
+    tensors = model.direct_tensors(everything.features)
+    inputs = tensors[0].cpu().numpy()
     blocks = logits_of(model, everything.features)
 
     def fit_on(rows: NDArray[np.bool_]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -98,7 +99,7 @@ def _add_direct_terms(
         direct = fit_logistic(inputs[reports], part.truth, weights, c) * (1 - share)
         direct[-1] += recipe.prior
         fit_viral(model, everything.where(rows), direct)
-        shifts = network.viral(*model.direct_tensors(everything.features)).sum(1).cpu().numpy()
+        shifts = network.viral(*tensors).sum(1).cpu().numpy()
         logits = inputs @ direct + shifts
         fit_wording(model, everything.where(rows), logits[rows], recipe.wording_c)
         return direct, logits + blocks

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from engine.cases import Pair, SubLabel
-from engine.deberta import Layer, embed, run_layers
+from engine.deberta import Layer, run_layers
 from engine.device import device
 from engine.factify import reader
 from engine.factify.heads import Head, log_odds
@@ -82,7 +82,7 @@ class Reading:
 
     def _layers(self, mask: Tensor) -> Iterator[Layer]:
         ids = torch.tensor(self.encoding["input_ids"], device=device()).expand(len(mask), -1)
-        return run_layers(self.network.deberta, embed(self.network.deberta, ids, mask), mask)
+        return run_layers(self.network.deberta, ids, mask)
 
 
 def reading_of(model: ClaimModel, pair: Pair) -> Reading | None:

@@ -6,7 +6,7 @@ from transformers import DebertaV2Config, DebertaV2Model
 
 from engine.cache import forget_recent
 from engine.cases import Pair
-from engine.deberta import embed, run_layers
+from engine.deberta import run_layers
 from engine.factify import reader
 from engine.factify.passages import find_excerpts
 from engine.factify.sentences import LONGEST, split_sentences
@@ -28,7 +28,7 @@ def test_the_lean_forward_pass_equals_transformers_own():
     ids, mask = torch.randint(1, 50, (2, 70)), torch.ones(2, 70, dtype=torch.long)
     mask[1, 9:] = 0
     expected = network(ids, attention_mask=mask, output_attentions=True)
-    *_, last = run_layers(network, embed(network, ids, mask), mask)
+    *_, last = run_layers(network, ids, mask)
     torch.testing.assert_close(last.states[mask > 0], expected.last_hidden_state[mask > 0], atol=1e-4, rtol=0)
     torch.testing.assert_close(last.attention[0], expected.attentions[-1][0], atol=1e-4, rtol=0)
 
