@@ -8,6 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -98,11 +99,12 @@ def evidence(data: Path) -> None:
 
 
 def miscaptions(data: Path) -> None:
-    rows = [row for row in shuffled_rows(data, "verite") if row["text_label"] == "refuted"]
-    for name, remainder in (("tuning", 0), ("other", 2)):  # Its groups' numbers are all even.
-        half = as_examples(data, "verite", [row for row in rows if int(row["group"]) % 4 == remainder])
+    halves = {"tuning": 0, "other": 2}  # Its groups' numbers are all even.
+    for truth, name in product(("refuted", "entailed"), halves):
+        rows = [row for row in shuffled_rows(data, "verite") if row["text_label"] == truth]
+        half = as_examples(data, "verite", [row for row in rows if int(row["group"]) % 4 == halves[name]])
         labels = predicted(shipped_model(), half)
-        print(f"VERITE, {name} half, {len(half)} miscaptions:", Counter(labels))
+        print(f"VERITE, {name} half, {len(half)} {truth} captions:", Counter(labels))
 
 
 def written(data: Path) -> None:

@@ -116,11 +116,10 @@ def _tempered(head: Head) -> Head:
 
 
 def cues(excerpt: Excerpt) -> Tensor:
-    """How near the texts are, whether either holds a ruling, and whether the claim is a caption."""
+    """How near the texts are, whether either holds a ruling, and whether a caption adds words of its own."""
     rulings = [bool(RULING.search(text)) for text in (excerpt.claim, excerpt.premise)]
-    return torch.tensor(
-        [excerpt.similarity, excerpt.coverage, *rulings, bool(_CAPTION.search(excerpt.claim))]
-    )
+    adds = excerpt.coverage < 1 and bool(_CAPTION.search(excerpt.claim))
+    return torch.tensor([excerpt.similarity, excerpt.coverage, *rulings, adds])
 
 
 def _unrelated(excerpt: Excerpt, document: str) -> bool:

@@ -10,6 +10,7 @@ from engine.deberta import run_layers
 from engine.factify import reader
 from engine.factify.passages import find_excerpts
 from engine.factify.sentences import LONGEST, split_sentences
+from engine.factify.text_half import cues
 
 CLAIM = "The harbour bridge in Tarvik was closed for nine days in April."
 REPORT = "Engineers kept Tarvik's harbour bridge shut for nine days in April while they replaced a cable."
@@ -108,3 +109,10 @@ def test_another_language_is_flagged(model):
 def test_a_claim_that_is_only_quoted_is_not_support(model):
     [analysis] = model.analyse([Pair(CLAIM, f"A viral post says: “{CLAIM}” We could not verify this.")])
     assert analysis.text.label != "entailed"
+
+
+def test_a_caption_is_held_to_more_only_if_it_adds_words(model):
+    caption = "Photograph shows a family that was moved from its home in Tarvik during the April floods."
+    same, other = find_excerpts([(caption, caption), (caption.replace("Tarvik", "Bergen"), caption)])
+    assert (cues(same)[-1], cues(other)[-1]) == (0, 1)
+    assert model.analyse([Pair(caption, caption)])[0].text.label == "entailed"
