@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 
-from desk import background
+from desk.jobs import background
 from desk.web.access import learn_only
 from desk.web.gate import Gate
 from desk.web.routes import api

@@ -14,7 +14,7 @@ database = typer.Typer(help="Move the database to PostgreSQL.", no_args_is_help=
 
 def backup(archive: Path, workspace: WorkspaceOption = None) -> None:
     """Write the whole workspace to a ZIP file. The server may be running."""
-    from desk.backup import back_up
+    from desk.storage.backup import back_up
 
     back_up(Workspace.find(workspace), archive)
     typer.echo(f"Backed up to {archive}.", err=True)
@@ -24,7 +24,7 @@ def restore(
     archive: Annotated[Path, typer.Argument(exists=True, dir_okay=False)], workspace: WorkspaceOption = None
 ) -> None:
     """Unpack a backup into an empty workspace."""
-    from desk import backup
+    from desk.storage import backup
 
     found = Workspace.find(workspace)
     backup.restore(found, archive)
@@ -37,7 +37,7 @@ def erase(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Erase an item, its pictures and all that was derived from it."""
-    from desk.erasing import erase_item
+    from desk.storage.erasure import erase_item
 
     if not yes:
         typer.confirm(f"Erase {id} and its verdicts for good?", abort=True, err=True)
@@ -54,7 +54,7 @@ def add_token(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Print a new token for a person. From the first one on, everybody signs in."""
-    from desk.people import issue_token
+    from desk.review.people import issue_token
 
     typer.echo(issue_token(Workspace.find(workspace), name, "admin" if admin else "reviewer"))
 
@@ -62,7 +62,7 @@ def add_token(
 @tokens.command("list")
 def list_tokens(workspace: WorkspaceOption = None) -> None:
     """Say who has a token."""
-    from desk.people import issued_tokens
+    from desk.review.people import issued_tokens
 
     for each in issued_tokens(Workspace.find(workspace)):
         typer.echo(
@@ -73,7 +73,7 @@ def list_tokens(workspace: WorkspaceOption = None) -> None:
 @tokens.command("revoke")
 def revoke_token(name: str, workspace: WorkspaceOption = None) -> None:
     """Revoke all of a person's tokens. Their open windows stop working at once."""
-    from desk.people import revoke_tokens
+    from desk.review.people import revoke_tokens
 
     revoke_tokens(Workspace.find(workspace), name)
 
@@ -86,7 +86,7 @@ def copy_database(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Copy the workspace's SQLite database there. Stop the server first."""
-    from desk import backup
+    from desk.storage import backup
 
     backup.copy_database(Workspace.find(workspace), url)
     typer.echo("Copied. Set FACTLOUPE_DATABASE_URL to that URL wherever Factloupe runs.", err=True)

@@ -28,8 +28,8 @@ def export(
     if not output and format.binary and sys.stdout.isatty():
         raise typer.BadParameter(f"The format {format} is not text. Name a file.", param_hint="--output")
 
-    from desk import store
     from desk.exports import writing
+    from desk.storage import store
     from desk.workspace import Workspace
 
     desk = Workspace.find(workspace)

@@ -20,7 +20,7 @@ def path(
     workspace: WorkspaceOption = None,
 ) -> None:
     """The path and the distance between two entities, each in its likeliest sense or by its id."""
-    from desk.graphs import find, graph_of
+    from desk.storage.graphs import find, graph_of
 
     known = graph_of(Workspace.find(workspace))
     found = known.path(find(known, first).id, find(known, second).id)
@@ -49,7 +49,7 @@ def add(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add the graph in DIR: entities.tsv, triples.tsv and relations.tsv, each plain or gzipped."""
-    from desk.graphs import add_graph
+    from desk.storage.graphs import add_graph
 
     added = add_graph(Workspace.find(workspace), folder, lambda step, _: typer.echo(step, err=True))
     if added is None:

@@ -11,7 +11,7 @@ import typer
 from cli.options import WorkspaceOption
 
 if TYPE_CHECKING:
-    from desk.intake.rows import Rejected, Row
+    from desk.rows import Rejected, Row
 
 ColumnOption = Annotated[
     list[str] | None,
@@ -34,7 +34,7 @@ def import_file(
 ) -> None:
     """Add a file's rows to the workspace. Running it again adds no row twice."""
     from desk.intake.importing import Remark, import_rows
-    from desk.intake.reading import read_rows
+    from desk.intake.readers import read_rows
     from desk.workspace import Workspace
 
     desk, reporter = Workspace.find(workspace), RowReporter()
@@ -83,7 +83,7 @@ class RowReporter:
 
     def accepted(self, rows: Iterable["Row | Rejected"], file: str = "") -> Iterator["Row"]:
         """The good rows. Give the `file`'s name when a command reads several."""
-        from desk.intake.rows import Rejected
+        from desk.rows import Rejected
 
         for row in rows:
             if isinstance(row, Rejected):

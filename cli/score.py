@@ -21,9 +21,9 @@ def score(
     """Write one JSON line per row to stdout, in order. Nothing is stored."""
     from tqdm import tqdm
 
-    from desk.intake.reading import read_rows
-    from desk.intake.rows import Rejected
-    from desk.lines import score_rows
+    from desk.intake.readers import read_rows
+    from desk.rows import Rejected
+    from desk.scoring.score_lines import score_rows
     from desk.workspace import Workspace
 
     desk, reporter = Workspace.find(workspace), RowReporter()
@@ -40,8 +40,8 @@ def score(
 def score_queue(workspace: WorkspaceOption = None) -> None:
     """Score the imported items that are waiting, and store the results. No server is needed."""
     from cli.progress import progress_bar
-    from desk.jobs import score_waiting
-    from desk.progress import left_to_score, scoring_counts
+    from desk.scoring.backlog import score_waiting
+    from desk.storage.progress import left_to_score, scoring_counts
     from desk.workspace import Workspace
 
     desk = Workspace.find(workspace)

@@ -48,7 +48,7 @@ def serve(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Serve the app and the HTTP routes."""
-    from desk import people
+    from desk.review import people
     from desk.web.access import is_loopback
     from desk.workspace import Workspace
 

@@ -14,8 +14,8 @@ from cli.options import WorkspaceOption
 from cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from desk.examples import LabelledRow
-    from desk.models import Role
+    from desk.learning.examples import LabelledRow
+    from desk.scoring.catalogue import Role
     from desk.workspace import Workspace
 
 RecipeOption = Annotated[
@@ -50,10 +50,10 @@ def train(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Train a model and save it in the workspace, for `--model NAME` or the Models page."""
-    from desk import adoption, training
-    from desk.cards import read_lineage
-    from desk.examples import as_auxiliary, from_verdicts
-    from desk.models import ROLES, new_folder
+    from desk.learning import adoption, training
+    from desk.learning.examples import as_auxiliary, from_verdicts
+    from desk.learning.lineage import read_lineage
+    from desk.scoring.catalogue import ROLES, new_folder
     from desk.workspace import Workspace
 
     desk, reporter = Workspace.find(workspace), RowReporter()
@@ -97,18 +97,18 @@ def evaluate(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write a model's figures as JSON, each with its 95% interval."""
-    from desk import evaluation, training
-    from desk.examples import as_auxiliary
-    from desk.intake.reading import read_rows
-    from desk.models import folder_named, in_use
-    from desk.submission import write_submission
+    from desk.exports.submission import write_submission
+    from desk.intake.readers import read_rows
+    from desk.learning import evaluation, training
+    from desk.learning.examples import as_auxiliary
+    from desk.scoring.catalogue import folder_named, in_use
     from desk.workspace import Workspace
-    from engine.cache import kept_on_disk
+    from engine.backbones.cache import disk_cache
 
     if not by and (also or fine_tune or model == "paper"):
         raise typer.BadParameter("--also, --fine-tune and --model paper retrain, so they need --by.")
     desk, reporter = Workspace.find(workspace), RowReporter()
-    with progress_bar() as progress, kept_on_disk():
+    with progress_bar() as progress, disk_cache():
         if submission:
             with read_rows(file, column_mapping(columns), workspace=desk) as rows:
                 write_submission(desk, RowReporter().accepted(rows), model, rule, submission)
@@ -131,8 +131,8 @@ def evaluate(
 def _read(
     files: Sequence[Path], columns: list[str] | None, desk: "Workspace", reporter: RowReporter
 ) -> list["LabelledRow"]:
-    from desk.examples import from_rows
-    from desk.intake.reading import read_rows
+    from desk.intake.readers import read_rows
+    from desk.learning.examples import from_rows
 
     labelled = []
     for file in files:
@@ -142,7 +142,7 @@ def _read(
 
 
 def _only(role: "Role", labelled: Sequence["LabelledRow"]) -> list["LabelledRow"]:
-    from desk.models import ROLES
+    from desk.scoring.catalogue import ROLES
 
     kept = [each for each in labelled if each.role == role]
     if others := len(labelled) - len(kept):

@@ -26,7 +26,7 @@ def tiny_recipe(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_model(tiny_recipe):
     from engine.graph.graph import open_graph
-    from engine.khicl.training import train
+    from engine.khicl.training.fitting import train
     from tests import tiny
 
     return train(tiny.examples(80), open_graph(), tiny_recipe)
@@ -35,7 +35,7 @@ def tiny_model(tiny_recipe):
 @pytest.fixture
 def tiny_desk(workspace, tiny_model):
     """A workspace whose model for English posts is the tiny one."""
-    from desk.models import record_adoption
+    from desk.scoring.catalogue import record_adoption
 
     tiny_model.save(workspace.models / "tiny", "A tiny model.")
     record_adoption(workspace, "en", "tiny")

@@ -6,13 +6,13 @@ from collections import Counter
 import numpy as np
 from PIL import Image
 
-from desk import progress
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.jobs import score_some
-from desk.reading import every_item
 from desk.records import Verdict
-from desk.verdicts import save_verdict
+from desk.review.verdicts import save_verdict
+from desk.rows import Row
+from desk.scoring.backlog import score_some
+from desk.storage import progress
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item
 from engine.cases import Post
 from engine.khicl.records import Contribution, PostAnalysis
 

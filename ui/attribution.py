@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from desk.explaining import attribute
-from desk.scoring import Analysis
+from desk.scoring.explaining import attribute
+from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.cases import Case
 from engine.errors import FactloupeError

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from cachetools import LRUCache
 
-from engine.downloads import DOWNLOADS
+from engine.backbones.downloads import DOWNLOADS
 from ui.status import show_downloads
 
 Result = TypeVar("Result")

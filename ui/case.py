@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from desk.records import Verdict
-from desk.scoring import Analysis
+from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.cases import Case, Post
 from engine.entities.records import Entity
@@ -14,7 +14,7 @@ from engine.khicl.records import PostAnalysis
 from ui.post.view import show_post
 from ui.report import report_button
 from ui.text import plain
-from ui.whatif import what_if
+from ui.what_if import what_if
 
 
 def show_case(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from desk.intake.limits import MAX_TEXT
-from desk.samples import samples
+from desk.intake.samples import samples
 from engine.cases import Case, Pair, Post
 from ui.inputs import document_input, lettering_button, picture_input
 from ui.text import plain

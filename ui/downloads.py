@@ -7,7 +7,7 @@ import streamlit as st
 
 from desk.exports.formats import Format
 from desk.exports.writing import export
-from desk.progress import batch_names
+from desk.storage.progress import batch_names
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from ui.people import is_admin

@@ -20,7 +20,7 @@ def edit_entities(
     workspace: Workspace, post: Post, entities: Sequence[Entity], *, key: str
 ) -> tuple[Entity, ...] | None:
     """The corrected set, in the run in which the reviewer changed it."""
-    from desk.graphs import graph_of
+    from desk.storage.graphs import graph_of
 
     graph = graph_of(workspace)
     # Widgets are named after the set that they edit, so that none outlives a change to it.

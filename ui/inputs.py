@@ -40,7 +40,7 @@ def document_input(key: str) -> str:
     """Pasted, or filled from a file and then still editable."""
 
     def fill() -> None:
-        from desk.documents import read_document
+        from desk.intake.documents import read_document
 
         try:
             if file := st.session_state[f"{key}-file"]:

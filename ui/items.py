@@ -5,8 +5,8 @@ from typing import Literal
 
 import streamlit as st
 
-from desk import queue
 from desk.records import Item, Status, Verdict
+from desk.review import queue
 from desk.workspace import Workspace
 from ui.people import reviewer
 from ui.text import marked, plain

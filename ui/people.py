@@ -4,8 +4,8 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from desk.people import ALONE, Person
 from desk.records import storable
+from desk.review.people import ALONE, Person
 from desk.web.access import PERSON_HEADER
 
 NAME_COOKIE = "factloupe_reviewer"

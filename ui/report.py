@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from desk.records import Verdict
-from desk.scoring import Analysis
+from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.cases import Case
 
@@ -14,7 +14,7 @@ def report_button(
     workspace: Workspace, case: Case, analysis: Analysis, verdicts: Sequence[Verdict], *, key: str
 ) -> None:
     def written() -> str:
-        from desk.report import report
+        from desk.exports.report import report
 
         return report(workspace, case, analysis, verdicts)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from desk.scoring import Analysis, analyse_one
+from desk.scoring.predicting import Analysis, predict_one
 from desk.workspace import Workspace
 from engine.cases import Case
 from engine.errors import ModelError
@@ -14,7 +14,7 @@ from ui.text import plain
 
 def analysis_when_ready(workspace: Workspace, case: Case) -> Analysis | None:
     """None while the model works, and if it cannot. Either way the page says so."""
-    work = partial(analyse_one, workspace, case)
+    work = partial(predict_one, workspace, case)
     try:
         return when_ready(("analysis", case, st.session_state.get("scoring round")), work, "Scoring")
     except ModelError as error:

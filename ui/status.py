@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import add_script_run_ctx
 
-from engine.downloads import DOWNLOADS
+from engine.backbones.downloads import DOWNLOADS
 from ui.text import plain
 
 
@@ -43,5 +43,5 @@ def downloads_shown() -> Iterator[None]:
 
 def show_device() -> None:
     """Only once a model has been used, since asking earlier would load torch."""
-    if name := getattr(sys.modules.get("engine.device"), "device_name", None):
+    if name := getattr(sys.modules.get("engine.backbones.device"), "device_name", None):
         st.caption(f"Models run on: {plain(name())}")

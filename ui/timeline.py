@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from desk.erasing import erase_item
 from desk.records import Correction, Item, Scored, Verdict
-from desk.settings import read_settings
-from desk.verdicts import suggestion_of
+from desk.review.verdicts import suggestion_of
+from desk.storage.erasure import erase_item
+from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from ui.items import STATUSES, local_time, open_button, show_verdict
 from ui.people import is_admin, reviewer

@@ -6,9 +6,9 @@ import streamlit as st
 from pydantic import ValidationError
 
 from desk.records import Answer, Labels, Verdict, new_token
-from desk.scoring import Analysis
-from desk.settings import read_settings
-from desk.verdicts import checked_id, labels_asked, save_checked, withdraw_verdict
+from desk.review.verdicts import checked_id, labels_asked, save_checked, withdraw_verdict
+from desk.scoring.predicting import Analysis
+from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from engine.cases import Case
 from engine.errors import FactloupeError

@@ -14,9 +14,9 @@ from pathlib import Path
 import httpx
 
 from benchmarks.desk.rows import rows
-from desk.items import add_rows
-from desk.reading import every_item
 from desk.records import new_token
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item
 from desk.workspace import Workspace
 from tests.servers import Server
 

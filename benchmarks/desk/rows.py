@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from desk.intake.rows import Row
+from desk.rows import Row
 from engine.cases import Post
 
 WORDS = [f"word{rank}" for rank in range(1, 50_001)]

@@ -12,13 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.desk.rows import rows
-from desk import progress, queue, store
-from desk.agreement import agreement
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.queue import Filters, list_items
 from desk.records import History, Verdict
-from desk.verdicts import recent_verdicts, save_verdict
+from desk.review import queue
+from desk.review.agreement import agreement
+from desk.review.queue import Filters, list_items
+from desk.review.verdicts import recent_verdicts, save_verdict
+from desk.rows import Row
+from desk.storage import progress, store
+from desk.storage.adding import add_rows
 from desk.workspace import Workspace
 
 SMALL = 10_000

@@ -18,10 +18,10 @@ from PIL import Image
 from benchmarks.desk.rows import write_csv
 from benchmarks.intake.servers import factloupe, factloupe_server, label_studio
 from desk.exports.label_studio import CONFIG
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.reading import every_item
 from desk.records import History, Scored, Verdict, new_token, now
+from desk.rows import Row
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.khicl.records import PostAnalysis

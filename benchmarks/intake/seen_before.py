@@ -18,12 +18,12 @@ from more_itertools import chunked
 
 from benchmarks.desk.rows import rows
 from db import matching
-from desk import store
-from desk.fingerprints import picture_buckets
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.matching import index_some, near_copies
-from desk.reading import every_item, find_item
+from desk.duplicates.fingerprints import picture_buckets
+from desk.duplicates.index import index_some, near_copies
+from desk.rows import Row
+from desk.storage import store
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item, find_item
 from desk.workspace import Workspace
 from engine.cases import Post
 

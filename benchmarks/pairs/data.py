@@ -11,7 +11,7 @@ import pandas as pd
 from assets import ASSETS
 from benchmarks.pairs.written import written_cases
 from engine.cases import Pair, PairExample
-from engine.factify.models import ClaimModel, load
+from engine.factify.model import FactifyModel, load
 
 SHIPPED = ASSETS / "models" / "factify"
 CLAIM_SETS = ("climate-fever", "healthver", "factcheck-bench")
@@ -21,7 +21,7 @@ WRITTEN_WEIGHT = 8
 FNC1_TEST_ROWS = 1000
 
 
-def shipped_model() -> ClaimModel:
+def shipped_model() -> FactifyModel:
     return load(SHIPPED)
 
 

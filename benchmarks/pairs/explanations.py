@@ -23,8 +23,8 @@ from scipy.stats import spearmanr
 from benchmarks.pairs import photos
 from benchmarks.pairs.data import CLAIM_SETS, scored_sample, shipped_model
 from engine.cases import Pair, SubLabel
-from engine.factify import reader
 from engine.factify.records import Judgement, PairAnalysis
+from engine.factify.text import reader
 from engine.pictures import open_picture
 from explain.pair.attribution import attribute_regions
 from explain.pair.pictures import aligned_pictures
@@ -70,7 +70,7 @@ def check_words(pairs: Sequence[Pair]) -> None:
         if weight.dim() == 2:
             weight.normal_(0, 0.02)
     errors, moves, correlations, seconds = [], [], [], []
-    for pair, analysis in zip(pairs, model.analyse(pairs), strict=True):
+    for pair, analysis in zip(pairs, model.predict(pairs), strict=True):
         if analysis.text is None or (reading := reading_of(model, pair)) is None:
             continue
         label, started = analysis.text.label, time.process_time()
@@ -79,7 +79,7 @@ def check_words(pairs: Sequence[Pair]) -> None:
         errors.append(completeness.acceptable)
         values = word_values(reading, weights)
         looked = word_values(reading, reading.attention()[:, :, 0].mean((0, 1)).tolist())
-        shorter = model.analyse([without_words(reading, chosen) for chosen in fifths(values, looked)])
+        shorter = model.predict([without_words(reading, chosen) for chosen in fifths(values, looked)])
         if all(each.text for each in shorter):  # A side left without words has no score.
             moves.append([abs(odds(each.text, label) - odds(analysis.text, label)) for each in shorter])
         if len(errors) % 5 == 1:
@@ -101,7 +101,7 @@ def check_regions(name: str, pairs: Sequence[Pair]) -> None:
     """A deleted cell of a doctored copy is filled from the original, as grey would be one more change."""
     model = shipped_model()
     moves = []
-    for pair, analysis in zip(pairs, model.analyse(pairs), strict=True):
+    for pair, analysis in zip(pairs, model.predict(pairs), strict=True):
         if analysis.image is None or (regions := attribute_regions(model, pair, analysis)) is None:
             continue
         label = analysis.image.label
@@ -111,7 +111,7 @@ def check_regions(name: str, pairs: Sequence[Pair]) -> None:
         masks = [np.isin(cells, chosen)[..., None] for chosen in fifths(np.ravel(regions).tolist())]
         changed = [replace(pair, claim_image=_png(np.where(mask, filling, pixels))) for mask in masks]
         moves.append(
-            [abs(odds(each.image, label) - odds(analysis.image, label)) for each in model.analyse(changed)]
+            [abs(odds(each.image, label) - odds(analysis.image, label)) for each in model.predict(changed)]
         )
     top, *at_random = np.mean(moves, axis=0)
     print(

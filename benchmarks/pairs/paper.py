@@ -8,7 +8,7 @@ from more_itertools import divide
 
 from benchmarks.pairs.data import as_examples, shuffled_rows
 from engine.cases import PairExample, SubLabel
-from engine.factify.models import train
+from engine.factify.model import train
 from engine.factify.records import LABELS
 from engine.factify.uofa import PaperText
 from engine.metrics import score_labels
@@ -26,7 +26,7 @@ def fnc1(data: Path) -> None:
     test = [example for example in examples if example.split == "test"]
     half = train([example for example in examples if example.split == "train"], architecture="uofa").text
     assert isinstance(half, PaperText) and half.network
-    # Not through `analyse`, which would also search each of 25,413 documents for passages to show.
+    # Not through `predict`, which would also search each of 25,413 documents for passages to show.
     logits, _ = half.network(half.inputs([(example.case.claim, example.case.document) for example in test]))
     report("FNC-1", test, [LABELS[place] for place in logits.argmax(1)])
 
@@ -35,7 +35,7 @@ def casia(data: Path) -> None:
     """Cut in the middle: each original is the unrelated picture of its neighbour, and this head memorises."""
     examples = sorted(as_examples(data, "casia", shuffled_rows(data, "casia")), key=lambda each: each.group)
     learnt, test = map(list, divide(2, examples))
-    analyses = train(learnt, architecture="uofa").analyse([each.case for each in test])
+    analyses = train(learnt, architecture="uofa").predict([each.case for each in test])
     report("CASIA", test, [analysis.image.label for analysis in analyses if analysis.image])
 
 

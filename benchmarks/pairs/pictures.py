@@ -21,7 +21,7 @@ STAMPS = ("FALSE", "BREAKING NEWS", "Share before they delete it", "@dailywatch"
 
 
 def report(name: str, examples: Sequence[PairExample], pairs: Sequence[Pair]) -> list[PairAnalysis]:
-    analyses = shipped_model().analyse(pairs)
+    analyses = shipped_model().predict(pairs)
     truth, groups = [str(each.image_label) for each in examples], [each.group for each in examples]
     scores = score_labels(truth, [each.image.label if each.image else "" for each in analyses], groups)
     print(f"{name}, {scores.rows} rows: accuracy {scores.accuracy}, {scores.labels} {scores.confusion}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.pairs.data import SHIPPED, text_recipe
 from benchmarks.pairs.photos import picture_recipe
-from engine.factify.models import train
+from engine.factify.model import train
 from engine.folders import CARD
 
 if __name__ == "__main__":

@@ -24,19 +24,19 @@ from benchmarks.pairs.data import (
 )
 from benchmarks.pairs.written import written_cases
 from engine.cases import Pair, PairExample
-from engine.factify import reader
-from engine.factify.models import ClaimModel, train
-from engine.factify.passages import find_excerpts
+from engine.factify.model import FactifyModel, train
 from engine.factify.records import LABELS
+from engine.factify.text import reader
+from engine.factify.text.passages import find_excerpts
 from engine.metrics import Scores, score_labels
 
 DESK_LABELS = 200
 DRAWS = 5
 
 
-def predicted(model: ClaimModel, examples: Sequence[PairExample]) -> list[str]:
+def predicted(model: FactifyModel, examples: Sequence[PairExample]) -> list[str]:
     pairs = [Pair(example.case.claim, example.case.document) for example in examples]
-    analyses = [analysis for batch in chunked(pairs, 256) for analysis in model.analyse(batch)]
+    analyses = [analysis for batch in chunked(pairs, 256) for analysis in model.predict(batch)]
     return [analysis.text.label if analysis.text else "not_entailed" for analysis in analyses]
 
 

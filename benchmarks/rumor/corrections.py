@@ -14,22 +14,22 @@ import numpy as np
 from benchmarks.rumor.data import report
 from benchmarks.rumor.shipped import by_column, english
 from engine.graph.graph import open_graph
-from engine.khicl.adapting import adapted, held_out_probabilities
 from engine.khicl.evaluation import Judged
-from engine.khicl.labelled import Labelled
-from engine.khicl.model import RumorModel
+from engine.khicl.model import KhiclModel
 from engine.khicl.settings import SHIPPED
-from engine.khicl.training import fit
+from engine.khicl.training.adapting import adapted, held_out_probabilities
+from engine.khicl.training.fitting import fit
+from engine.khicl.training.labelled import Labelled
 from engine.splits import Fold
 
 VERDICTS = 100
 
 
-def judged(model: RumorModel, posts: Labelled) -> list[Judged]:
+def judged(model: KhiclModel, posts: Labelled) -> list[Judged]:
     return list(zip(posts.examples, model.judge(posts.features, open_graph()), strict=True))
 
 
-def measure(labelled: Labelled, models: Iterable[tuple[Fold, RumorModel]], seed: int = 0) -> None:
+def measure(labelled: Labelled, models: Iterable[tuple[Fold, KhiclModel]], seed: int = 0) -> None:
     """Each model is one trained without its fold's event."""
     graph, random = open_graph(), np.random.default_rng(seed)
     pictured = np.array([post.picture is not None for post in labelled.features])
@@ -57,7 +57,7 @@ def measure(labelled: Labelled, models: Iterable[tuple[Fold, RumorModel]], seed:
         report(name, found)
 
 
-def flips_found(labelled: Labelled, model: RumorModel, seed: int = 0) -> None:
+def flips_found(labelled: Labelled, model: KhiclModel, seed: int = 0) -> None:
     """`labelled` are posts that `model` never saw."""
     random = np.random.default_rng(seed)
     sample = labelled.where(random.permutation(len(labelled)) < 1000)

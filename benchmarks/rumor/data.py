@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
 
-from desk.examples import LabelledRow, as_auxiliary, from_rows
-from desk.intake.reading import read_rows
-from desk.intake.rows import Row
+from desk.intake.readers import read_rows
+from desk.learning.examples import LabelledRow, as_auxiliary, from_rows
+from desk.rows import Row
 from engine.cases import PostExample
 from engine.khicl.evaluation import Judged, score_posts
 from engine.khicl.settings import Recipe
-from engine.khicl.training import few_per_group
+from engine.khicl.training.fitting import few_per_group
 from engine.splits import customary
 
 

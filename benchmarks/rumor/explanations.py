@@ -19,12 +19,12 @@ from benchmarks.rumor.data import rows_of
 from engine.cases import Post
 from engine.graph.graph import open_graph
 from engine.khicl.features import GRID
-from engine.khicl.model import RumorModel
+from engine.khicl.model import KhiclModel
 from engine.records import Box
 from explain.post.attribution import attribute_post
 from explain.post.inspection import Inspection
 from explain.post.lessons import attention_by_word
-from explain.whatif import covered
+from explain.what_if import covered
 
 random = np.random.default_rng(0)
 
@@ -46,7 +46,7 @@ def without_cells(post: Post, cells: np.ndarray) -> Post:
     return replace(post, image=covered(post.image or b"", boxes))
 
 
-def randomised(model: RumorModel) -> RumorModel:
+def randomised(model: KhiclModel) -> KhiclModel:
     twin = copy.deepcopy(model)
     for weights in [*twin.network.parameters(), twin.wording.weights]:
         weights.copy_(torch.randn(weights.shape) * weights.float().square().mean().sqrt())
@@ -55,7 +55,7 @@ def randomised(model: RumorModel) -> RumorModel:
 
 def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
     torch.manual_seed(0)
-    model, graph = RumorModel.load(ASSETS / "models" / "khicl"), open_graph()
+    model, graph = KhiclModel.load(ASSETS / "models" / "khicl"), open_graph()
     posts = [each.example.case for each in rows_of(data, "pheme") if each.example.split == "test"]
     found: defaultdict[str, list[float]] = defaultdict(list)
     changed: list[tuple[str, float, Post]] = []
@@ -92,7 +92,7 @@ def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
                 (f"regions, {name}", analysis.logit, without_cells(post, top_fifth(ranking)))
                 for name, ranking in cells.items()
             ]
-    after = model.analyse([post for _, _, post in changed], graph)
+    after = model.predict([post for _, _, post in changed], graph)
     for (name, before, _), analysis in zip(changed, after, strict=True):
         found[f"logit moved by deleting {name}"].append(abs(analysis.logit - before))
     for name, values in found.items():

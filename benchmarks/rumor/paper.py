@@ -9,11 +9,11 @@ from pathlib import Path
 
 from benchmarks.rumor.data import report, rows_of
 from engine.graph.graph import open_graph
+from engine.khicl.blocks.pairs import select_pairs
 from engine.khicl.evaluation import cross_validate
-from engine.khicl.labelled import Labelled
-from engine.khicl.pairs import select_pairs
 from engine.khicl.settings import ABLATIONS, PAPER, Recipe
-from engine.khicl.training import prepare
+from engine.khicl.training.fitting import prepare
+from engine.khicl.training.labelled import Labelled
 from engine.splits import customary
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from benchmarks.rumor.data import report, rows_of, training_part
 from engine.graph.graph import open_graph
 from engine.khicl.evaluation import Judged, cross_validate
-from engine.khicl.labelled import Labelled
 from engine.khicl.settings import SHIPPED
-from engine.khicl.training import prepare
+from engine.khicl.training.fitting import prepare
+from engine.khicl.training.labelled import Labelled
 from engine.splits import Fold, customary, leaving_out, unsplit
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from jinja2 import Template
 
-from desk.agreement import WINDOW, Agreement
 from desk.records import Item, now
+from desk.review.agreement import WINDOW, Agreement
 
 _CARD = """\
 ---

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
-from desk.exports.lines import write_array
-from desk.exports.records import Job, deciding_verdicts
+from desk.exports.json_lines import write_array
+from desk.exports.records import Export, deciding_verdicts
 from desk.intake.columns import simplified
 from desk.intake.folders import is_url
 from desk.records import Item, Verdict
@@ -13,12 +13,12 @@ from desk.records import Item, Verdict
 _LINK_COLUMNS = ("url", "post_url", "permalink", "link")
 
 
-def write_claim_reviews(job: Job, out: IO[bytes]) -> None:
+def write_claim_reviews(export: Export, out: IO[bytes]) -> None:
     """Only a person's rating says whether a claim is true. A label never does: a rumor may be."""
     counts: Counter[str] = Counter()
 
     def reviews() -> Iterator[dict[str, Any]]:
-        for item in job.items:
+        for item in export.items:
             verdict = item.settled
             if item.status != "done" or not verdict or not verdict.rating:
                 counts["unrated"] += 1
@@ -30,10 +30,10 @@ def write_claim_reviews(job: Job, out: IO[bytes]) -> None:
                 yield review
 
     write_array(reviews(), out)
-    job.left_out(counts["unrated"], "items without a settled rating")
-    job.left_out(counts["wordless"], "items without a text to quote as the claim")
+    export.left_out(counts["unrated"], "items without a settled rating")
+    export.left_out(counts["wordless"], "items without a text to quote as the claim")
     if counts["drafts"]:
-        job.notes.append(f"Marked as drafts, for lack of a published article's URL: {counts['drafts']:,}.")
+        export.notes.append(f"Marked as drafts, for lack of a published article's URL: {counts['drafts']:,}.")
 
 
 def _review(item: Item, verdict: Verdict) -> dict[str, Any]:

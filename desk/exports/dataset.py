@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from desk.exports.card import Tally, data_card
 from desk.exports.portable import portable
-from desk.exports.records import Job, picture_name, pictures_of, record, texts_of
+from desk.exports.records import Export, picture_name, pictures_of, record, texts_of
 from desk.records import Item
 from engine.errors import FactloupeError
 
@@ -30,33 +30,33 @@ _PICTURE = pa.struct({"bytes": pa.binary(), "path": pa.string()})
 _GROUP_BYTES = 32 * 2**20
 
 
-def write_dataset(job: Job, out: IO[bytes]) -> None:
+def write_dataset(export: Export, out: IO[bytes]) -> None:
     with TemporaryDirectory() as scratch, zipfile.ZipFile(out, "w") as archive:
         folder = Path(scratch)
         tally = Tally()
         with ExitStack() as stack:
             writers: dict[str, pq.ParquetWriter] = {}
-            for kind, rows in _row_groups(job, tally):
+            for kind, rows in _row_groups(export, tally):
                 schema = _schema(kind)
                 if kind not in writers:
                     writers[kind] = stack.enter_context(pq.ParquetWriter(folder / f"{kind}s.parquet", schema))
                 writers[kind].write_table(pa.Table.from_pylist(rows, schema))
         if not tally.labels:
             raise FactloupeError("No item has a settled verdict yet, so there is no data set to write.")
-        job.left_out(tally.unsettled, "items without a settled verdict")
-        archive.writestr("README.md", data_card(tally, job.agreement()))
+        export.left_out(tally.unsettled, "items without a settled verdict")
+        archive.writestr("README.md", data_card(tally, export.agreement()))
         for path in sorted(folder.iterdir()):
             archive.write(path, path.name)
 
 
-def _row_groups(job: Job, tally: Tally) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+def _row_groups(export: Export, tally: Tally) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     waiting: dict[str, list[dict[str, Any]]] = {}
     size = 0
-    for item in job.items:
+    for item in export.items:
         if item.status != "done":
             tally.unsettled += 1
             continue
-        row = _row(item, job)
+        row = _row(item, export)
         tally.count(item, row)
         waiting.setdefault(item.kind, []).append(row)
         pictures = filter(None, (*(row[name] for name in pictures_of(item)), *row["more_images"]))
@@ -67,9 +67,9 @@ def _row_groups(job: Job, tally: Tally) -> Iterator[tuple[str, list[dict[str, An
     yield from waiting.items()
 
 
-def _row(item: Item, job: Job) -> dict[str, Any]:
+def _row(item: Item, export: Export) -> dict[str, Any]:
     def embed(picture: Path | None) -> dict[str, Any] | None:
-        found = picture and portable(picture, job)
+        found = picture and portable(picture, export)
         return {"bytes": found[1], "path": None} if found else None
 
     return record(item, picture_name, analyses=False) | {

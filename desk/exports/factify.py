@@ -5,7 +5,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from desk.exports.records import Job
+from desk.exports.records import Export
 from desk.intake.own import defused
 
 
@@ -15,16 +15,16 @@ def write_answer_rows(answers: Iterable[tuple[str, str]], out: IO[bytes]) -> Non
     writer.writerows((defused(id), label) for id, label in answers)
 
 
-def write_answers(job: Job, out: IO[bytes]) -> None:
+def write_answers(export: Export, out: IO[bytes]) -> None:
     """The model's five-way label for each pair, since the task scores models."""
 
     def answers() -> Iterator[tuple[str, str]]:
         unscored = 0
-        for item in (item for item in job.items if item.kind == "pair"):
+        for item in (item for item in export.items if item.kind == "pair"):
             if (analysis := item.analysis) and analysis.kind == "pair" and analysis.label:
                 yield item.id, analysis.label
             else:
                 unscored += 1
-        job.left_out(unscored, "pairs that the model has not labelled")
+        export.left_out(unscored, "pairs that the model has not labelled")
 
     write_answer_rows(answers(), out)

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from desk.exports.lines import write_array
+from desk.exports.json_lines import write_array
 from desk.exports.portable import portable
-from desk.exports.records import Job, record
+from desk.exports.records import Export, record
 from desk.intake.label_studio import result_id
 from desk.intake.own import LABEL_FIELDS, TEXT_FIELDS
 from desk.intake.values import as_text
@@ -42,19 +42,19 @@ CONFIG = """\
 """
 
 
-def write_config(job: Job, out: IO[bytes]) -> None:
+def write_config(export: Export, out: IO[bytes]) -> None:
     out.write(CONFIG.encode())
 
 
-def write_tasks(job: Job, out: IO[bytes]) -> None:
-    write_array((_task(item, job) for item in job.items), out)
-    job.notes.append("Set up the project with the labelling config, the format label-studio-config.")
+def write_tasks(export: Export, out: IO[bytes]) -> None:
+    write_array((_task(item, export) for item in export.items), out)
+    export.notes.append("Set up the project with the labelling config, the format label-studio-config.")
 
 
-def _task(item: Item, job: Job) -> dict[str, Any]:
+def _task(item: Item, export: Export) -> dict[str, Any]:
     def embed(picture: Path) -> str:
         """Inside the task, so that Label Studio needs no file server."""
-        found = portable(picture, job)
+        found = portable(picture, export)
         return f"data:{found[0]};base64,{base64.b64encode(found[1]).decode()}" if found else ""
 
     # Label Studio wants every variable of the config in every task.

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from desk.agreement import Agreement
 from desk.intake.own import OWN_MARK, exported_name
 from desk.records import Item, Verdict
+from desk.review.agreement import Agreement
 from engine.cases import Post
 
 
@@ -17,7 +17,7 @@ def picture_name(picture: Path) -> str:
 
 
 @dataclass
-class Job:
+class Export:
     """What a writer is given, and where it says what it left out."""
 
     items: Iterable[Item]

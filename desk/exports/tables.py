@@ -13,7 +13,7 @@ from typing import IO
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from desk.exports.records import Job, record
+from desk.exports.records import Export, record
 from desk.intake.limits import SHEET_ROWS
 from desk.intake.own import CARRIED_FIELDS, OWN_FIELDS, SHOWN_FIELDS, continued, defused
 from desk.intake.values import as_text
@@ -24,12 +24,12 @@ CELL_CHARACTERS = 16_000
 
 
 @contextmanager
-def _table(job: Job) -> Iterator[tuple[dict[str, int], Iterator[dict[str, str]]]]:
+def _table(export: Export) -> Iterator[tuple[dict[str, int], Iterator[dict[str, str]]]]:
     """The columns, each with its longest cell, and the rows. These wait on disk until the header is known."""
     longest = dict.fromkeys(("id", "label", *CARRIED_FIELDS), 0)
     with TemporaryFile("w+", encoding="ascii") as spool:
-        for item in job.items:
-            row = {name: as_text(value) for name, value in record(item, job.place, analyses=False).items()}
+        for item in export.items:
+            row = {name: as_text(value) for name, value in record(item, export.place, analyses=False).items()}
             for name, cell in row.items():
                 longest[name] = max(longest.get(name, 0), len(cell))
             spool.write(json.dumps(row) + "\n")
@@ -38,17 +38,17 @@ def _table(job: Job) -> Iterator[tuple[dict[str, int], Iterator[dict[str, str]]]
         yield {name: longest[name] for name in order if name in longest}, map(json.loads, spool)
 
 
-def write_csv(job: Job, out: IO[bytes]) -> None:
+def write_csv(export: Export, out: IO[bytes]) -> None:
     # The byte-order mark tells Excel that this is UTF-8. With every cell quoted, a spreadsheet that
     # splits at semicolons finds no formula in the middle of a text either.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(out), quoting=csv.QUOTE_ALL)
-    with _table(job) as (columns, rows):
+    with _table(export) as (columns, rows):
         writer.writerow(map(defused, columns))
         writer.writerows([defused(row.get(name, "")) for name in columns] for row in rows)
 
 
-def write_xlsx(job: Job, out: IO[bytes]) -> None:
-    with _table(job) as (columns, rows), TemporaryDirectory() as scratch:
+def write_xlsx(export: Export, out: IO[bytes]) -> None:
+    with _table(export) as (columns, rows), TemporaryDirectory() as scratch:
         parts = [
             (name, start) for name, size in columns.items() for start in range(0, size or 1, CELL_CHARACTERS)
         ]

@@ -8,28 +8,28 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-from desk.agreement import agreement
 from desk.exports.claim_review import write_claim_reviews
 from desk.exports.factify import write_answers
 from desk.exports.formats import Format
+from desk.exports.json_lines import write_bundle, write_jsonl
 from desk.exports.label_studio import write_config, write_tasks
-from desk.exports.lines import write_bundle, write_jsonl
-from desk.exports.records import Job, picture_name
+from desk.exports.records import Export, picture_name
 from desk.exports.tables import write_csv, write_xlsx
-from desk.progress import batch_names
-from desk.reading import every_item
 from desk.records import new_token
+from desk.review.agreement import agreement
+from desk.storage.loading import every_item
+from desk.storage.progress import batch_names
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 
 
-def _write_dataset(job: Job, out: IO[bytes]) -> None:
+def _write_dataset(exported: Export, out: IO[bytes]) -> None:
     from desk.exports.dataset import write_dataset  # PyArrow is slow to import.
 
-    write_dataset(job, out)
+    write_dataset(exported, out)
 
 
-_WRITERS: dict[Format, Callable[[Job, IO[bytes]], None]] = {
+_WRITERS: dict[Format, Callable[[Export, IO[bytes]], None]] = {
     Format.JSONL: write_jsonl,
     Format.CSV: write_csv,
     Format.XLSX: write_xlsx,
@@ -100,11 +100,11 @@ def _write(
 ) -> list[str]:
     if batch is not None and batch not in batch_names(workspace):
         raise FactloupeError(f"There is no batch {batch!r}.")
-    job = Job(every_item(workspace, batch), place, lambda: agreement(workspace, batch))
+    exported = Export(every_item(workspace, batch), place, lambda: agreement(workspace, batch))
     with _faults_explained():
-        _WRITERS[format](job, out)
+        _WRITERS[format](exported, out)
         out.flush()
-    return job.notes
+    return exported.notes
 
 
 @contextmanager

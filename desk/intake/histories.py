@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from desk.intake.rows import Carried
 from desk.intake.values import as_text
 from desk.records import History, Verdict
+from desk.rows import Carried
 from engine.cases import Case, Post
 from engine.errors import FactloupeError
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from desk import store
-from desk.intake.rows import Carried, Rejected, Row
-from desk.items import add_rows
-from desk.progress import batch_names
-from desk.settings import read_settings, set_review
+from desk.rows import Carried, Rejected, Row
+from desk.storage import store
+from desk.storage.adding import add_rows
+from desk.storage.progress import batch_names
+from desk.storage.settings import read_settings, set_review
 from desk.workspace import Workspace
 
 

@@ -8,9 +8,9 @@ from pydantic import TypeAdapter
 
 from desk.intake import labels
 from desk.intake.own import LABEL_FIELDS, OWN_MARK
-from desk.intake.rows import Cells
 from desk.intake.values import as_text, member, members
 from desk.records import Moment, Verdict, now, storable
+from desk.rows import Cells
 
 _MOMENT = TypeAdapter(Moment)
 

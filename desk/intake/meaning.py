@@ -12,9 +12,9 @@ from desk.intake.folders import PictureFolder, is_url, references
 from desk.intake.histories import read_history
 from desk.intake.limits import MAX_PICTURES, MAX_TEXT
 from desk.intake.own import OWN_FIELDS, OWN_MARK, original_name
-from desk.intake.rows import Cells, Rejected, Row
 from desk.intake.values import as_text
 from desk.records import History, Labels, storable
+from desk.rows import Cells, Rejected, Row
 from engine.cases import Case, Pair, Post
 from engine.errors import FactloupeError, PictureError
 from engine.pictures import picture_digest

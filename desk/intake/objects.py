@@ -8,12 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
+from desk.intake.json_lines import encoding_warnings, open_text, read_lines
 from desk.intake.label_studio import is_task, task_cells
 from desk.intake.limits import MAX_NESTING, MAX_RECORD
-from desk.intake.lines import encoding_warnings, open_text, read_lines
 from desk.intake.own import OWN_MARK
-from desk.intake.rows import Cells, Rejected
 from desk.intake.x_api import is_response, response_posts
+from desk.rows import Cells, Rejected
 from engine.errors import FactloupeError
 
 _BLOCK = 2**16

@@ -7,8 +7,8 @@ from typing import Any
 
 from more_itertools import chunked
 
-from desk.fetch import FetchError, fetch
-from desk.intake.rows import Rejected, Row
+from desk.intake.fetch import FetchError, fetch
+from desk.rows import Rejected, Row
 from engine.cases import Pair, Post
 from engine.errors import PictureError
 from engine.pictures import open_picture

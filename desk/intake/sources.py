@@ -12,7 +12,7 @@ from desk.intake.delimited import read_delimited
 from desk.intake.folders import PICTURE_SUFFIXES, PictureFolder
 from desk.intake.limits import MAX_FILE_BYTES, MAX_ROWS
 from desk.intake.objects import read_objects
-from desk.intake.rows import Cells, Rejected
+from desk.rows import Cells, Rejected
 from engine.errors import FactloupeError
 
 

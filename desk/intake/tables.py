@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from desk.intake.columns import familiarity
 from desk.intake.limits import MAX_COLUMNS
-from desk.intake.rows import Cells, Rejected
+from desk.rows import Cells, Rejected
 from engine.errors import FactloupeError
 
 TableRow: TypeAlias = Sequence[str] | str

@@ -13,9 +13,9 @@ from typing import IO
 from desk.intake.archives import unpack
 from desk.intake.columns import ColumnMapping, Layout, lay_out
 from desk.intake.folders import PICTURE_SUFFIXES, PictureFolder, file_name, is_url, references
-from desk.intake.reading import SAMPLE_ROWS, columns_of, source_rows
-from desk.intake.rows import Cells, Rejected, Row
+from desk.intake.readers import SAMPLE_ROWS, columns_of, source_rows
 from desk.intake.sources import Source, check_table, tables_in
+from desk.rows import Cells, Rejected, Row
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 

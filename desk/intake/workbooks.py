@@ -19,8 +19,8 @@ from desk.intake.archives import check_archive
 from desk.intake.columns import listed
 from desk.intake.limits import SHEET_ROWS
 from desk.intake.own import OWN_MARK, rejoined
-from desk.intake.rows import Cells, Rejected
 from desk.intake.tables import HEADER_WITHIN, header_merit, under_header
+from desk.rows import Cells, Rejected
 from engine.errors import FactloupeError
 
 # It warns of styles and validation rules that it would drop on saving, and nothing is saved here.

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
-from desk.people import ALONE, Person, is_team, person_with
+from desk.review.people import ALONE, Person, is_team, person_with
 from desk.workspace import Workspace
 
 COOKIE = "factloupe_token"

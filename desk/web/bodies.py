@@ -7,10 +7,10 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from desk.intake.limits import MAX_COLUMNS, MAX_TEXT
-from desk.intake.rows import Row
-from desk.queue import Filters
 from desk.records import Answer, Item, Name, Status, Verdict
-from desk.verdicts import checked_id
+from desk.review.queue import Filters
+from desk.review.verdicts import checked_id
+from desk.rows import Row
 from engine.cases import Case, Kind, Pair, Post
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis

@@ -11,8 +11,8 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from desk.people import Person, person_with
-from desk.store import StorageError
+from desk.review.people import Person, person_with
+from desk.storage.store import StorageError
 from desk.web.access import COOKIE, PERSON_HEADER, identify, is_cross_site, learn_only
 from desk.workspace import Workspace
 

@@ -11,14 +11,14 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from desk import queue, verdicts
-from desk.items import Added, add_rows
-from desk.lines import score_line
-from desk.people import Person
-from desk.reading import NoSuchItemError, every_item, find_item
 from desk.records import Answer, Verdict
-from desk.scoring import Unscored, analyse, stop_unless_models_ran
-from desk.store import StorageError
+from desk.review import queue, verdicts
+from desk.review.people import Person
+from desk.scoring.predicting import Unscored, predict, stop_unless_models_ran
+from desk.scoring.score_lines import score_line
+from desk.storage.adding import Added, add_rows
+from desk.storage.loading import NoSuchItemError, every_item, find_item
+from desk.storage.store import StorageError
 from desk.web.access import PERSON_HEADER
 from desk.web.bodies import Asking, Judging, Logged, Saved, Shown, Submission, ToScore
 from desk.workspace import Workspace
@@ -99,7 +99,7 @@ def read_picture(name: Annotated[str, Path(pattern=r"^[0-9a-f]{64}\.[a-z]+$")]) 
 def score(body: ToScore) -> list[dict[str, Any]]:
     """As `factloupe score`, in order, storing nothing. An item that cannot be scored has an `error`."""
     rows = [each.as_row(number) for number, each in enumerate(body.items, 1)]
-    results = analyse(Workspace.find(), [row.case for row in rows])
+    results = predict(Workspace.find(), [row.case for row in rows])
     stop_unless_models_ran(results)
     return [
         {"id": row.id, "error": result.cause} if isinstance(result, Unscored) else score_line(row.id, result)

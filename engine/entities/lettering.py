@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.cache import remembered
-from engine.device import in_parallel
+from engine.backbones.cache import cached
+from engine.backbones.device import in_parallel
 from engine.entities.records import Lettering
 from engine.pictures import open_picture
 from engine.records import Box, Picture
@@ -38,7 +38,7 @@ def _lettering(pictures: Sequence[Picture], side: int, budget: float) -> list[tu
             for lines in found
         ]
 
-    found = remembered(f"lettering {side} {budget}", pictures, compute)
+    found = cached(f"lettering {side} {budget}", pictures, compute)
     return [tuple(map(Lettering.model_validate, lines)) for lines in found]
 
 

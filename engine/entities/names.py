@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import torch
 
-from engine import hub
-from engine.batches import padded_batches
-from engine.cache import remembered
-from engine.device import fast_arithmetic
+from engine.backbones import hub
+from engine.backbones.batches import padded_batches
+from engine.backbones.cache import cached
+from engine.backbones.device import fast_arithmetic
 
 TAGGER = "dslim/distilbert-NER"
 MAX_TOKENS = 384
@@ -26,7 +26,7 @@ class Name(NamedTuple):
 def find_names(texts: Sequence[str]) -> list[list[Name]]:
     """The tagger knows only the Latin alphabet, and is not run on texts mostly in another."""
     latin = [text for text in texts if _mostly_latin(text)]
-    found = dict(zip(latin, remembered(f"names {TAGGER}", latin, _tag), strict=True))
+    found = dict(zip(latin, cached(f"names {TAGGER}", latin, _tag), strict=True))
     return [[Name(*name) for name in found.get(text, [])] for text in texts]
 
 

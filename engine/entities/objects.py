@@ -12,14 +12,14 @@ from more_itertools import chunked
 from scipy import ndimage
 from torch import Tensor
 
-from engine import hub
-from engine.cache import remembered
-from engine.device import device
+from engine.backbones import hub
+from engine.backbones.cache import cached
+from engine.backbones.device import device
+from engine.backbones.vision import SIGLIP, encode_pictures
 from engine.entities.records import Entity
 from engine.graph.graph import Graph
 from engine.graph.words import BUILT_IN
 from engine.records import Box, Picture
-from engine.vision import SIGLIP, see
 
 GRID = 14
 MAX_OBJECTS = 4
@@ -53,14 +53,16 @@ def find_objects(graph: Graph, pictures: Sequence[Picture]) -> list[list[Entity]
     return [
         _choose(graph, views, sight.patches)
         for batch in chunked(pictures, 256)
-        for views, sight in zip(window_views(batch), see(batch), strict=True)
+        for views, sight in zip(window_views(batch), encode_pictures(batch), strict=True)
     ]
 
 
 def window_views(pictures: Sequence[Picture]) -> list[Tensor]:
     """For each picture, a unit vector for every window."""
-    return remembered(
-        f"windows {_STRETCHES}", pictures, lambda unseen: [_pool(sight.patches) for sight in see(unseen)]
+    return cached(
+        f"windows {_STRETCHES}",
+        pictures,
+        lambda unseen: [_pool(sight.patches) for sight in encode_pictures(unseen)],
     )
 
 

@@ -26,7 +26,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Lesson(Generic[Side]):
+class HalfExample(Generic[Side]):
     sides: tuple[Side, Side]
     """The claim's, then the document's."""
     label: SubLabel
@@ -37,7 +37,7 @@ class Half(Protocol[Side]):
     def judge(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
         """A half that was never trained gives no judgement."""
 
-    def taught(self, lessons: Sequence[Lesson[Side]], progress: Progress) -> Self:
+    def taught(self, lessons: Sequence[HalfExample[Side]], progress: Progress) -> Self:
         """A copy that has also learnt from these, of which there is at least one."""
 
     def tensors(self) -> dict[str, Tensor]: ...

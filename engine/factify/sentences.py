@@ -7,10 +7,10 @@ import regex
 import torch
 from torch import Tensor
 
-from engine import hub
-from engine.batches import padded_batches
-from engine.cache import remembered
-from engine.device import fast_arithmetic
+from engine.backbones import hub
+from engine.backbones.batches import padded_batches
+from engine.backbones.cache import cached
+from engine.backbones.device import fast_arithmetic
 from engine.records import Span
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -70,4 +70,4 @@ def sentence_vectors(texts: Sequence[str]) -> Tensor:
                 vectors |= {place: row / row.norm() for place, row in zip(places, sums, strict=True)}
         return [vectors[place] for place in range(len(unseen))]
 
-    return torch.stack(remembered(f"sentence {MINILM}", texts, compute))
+    return torch.stack(cached(f"sentence {MINILM}", texts, compute))

@@ -13,17 +13,17 @@ from more_itertools import chunked
 from PIL import Image
 from torch import Tensor, nn
 
-from engine.cache import remembered
-from engine.device import batch_size, device, fast_arithmetic
+from engine.backbones.cache import cached
+from engine.backbones.device import batch_size, device, fast_arithmetic
+from engine.backbones.vision import RESNET, encode_pixels
 from engine.errors import ModelError
-from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, Lesson, Outcome, Side
+from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, HalfExample, Outcome, Side
 from engine.factify.heads import judgement_of, targets_of
-from engine.factify.passages import find_excerpts
 from engine.factify.records import LABELS
 from engine.factify.sentences import MINILM_TOKENS, sentence_vectors, without_urls
+from engine.factify.text.passages import find_excerpts
 from engine.pictures import open_picture
 from engine.records import Picture, Progress
-from engine.vision import RESNET, encode_pixels
 
 PictureBackbone: TypeAlias = Literal["resnet", "xception"]
 
@@ -81,7 +81,7 @@ class _PaperHalf(ABC, Generic[Side]):
         with torch.no_grad():
             return [Outcome(judgement_of(logits)) for logits in self.network(self.inputs(pairs))[0]]
 
-    def taught(self, lessons: Sequence[Lesson[Side]], progress: Progress) -> Self:
+    def taught(self, lessons: Sequence[HalfExample[Side]], progress: Progress) -> Self:
         parts = []
         for start in range(0, len(lessons), 512):
             progress(f"Encoding each {self.name}", start / len(lessons))
@@ -151,7 +151,7 @@ class PaperPictures(_PaperHalf[Picture]):
                 ]
             return [row.clone() for row in torch.cat(pooled).float().cpu()]
 
-        return torch.stack(remembered(f"uofa {self.backbone}", sides, compute))
+        return torch.stack(cached(f"uofa {self.backbone}", sides, compute))
 
     def _encode(self, pixels: Tensor) -> Tensor:
         if self.backbone == "xception":

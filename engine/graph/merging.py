@@ -18,7 +18,7 @@ from engine.graph.layers import Layer
 from engine.graph.records import COMMON, FAMOUS, NodeKind
 from engine.graph.relations import as_verb, toll_of
 from engine.graph.transe import first_guess, fit_transe
-from engine.graph.tsv import Source
+from engine.graph.tsv import GraphSource
 from engine.graph.vectors import pack
 from engine.graph.words import has_slur, lexicon, name_key
 from engine.records import Progress
@@ -51,7 +51,7 @@ class Merged(NamedTuple):
     """Triples left out, for naming an entity that is missing, has no label or is offensive."""
 
 
-def merge(graph: Graph, source: Source, prefix: str, progress: Progress) -> Merged:
+def merge(graph: Graph, source: GraphSource, prefix: str, progress: Progress) -> Merged:
     progress("Reading the entities", 0.1)
     entities = _usable(source.entities)
     own_ids, labels, aliases, descriptions = (column.to_pylist() for column in entities.columns)

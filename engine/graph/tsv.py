@@ -15,7 +15,7 @@ COLUMNS = {
 }
 
 
-class Source(NamedTuple):
+class GraphSource(NamedTuple):
     """A graph as its maker wrote it, in tables with those `COLUMNS`."""
 
     entities: pa.Table
@@ -23,8 +23,8 @@ class Source(NamedTuple):
     triples: pa.Table
 
 
-def read_source(folder: Path) -> Source:
-    source = Source(*(_read(folder, name) for name in COLUMNS))
+def read_source(folder: Path) -> GraphSource:
+    source = GraphSource(*(_read(folder, name) for name in COLUMNS))
     if not len(source.entities):
         raise GraphError(f"The entities file in {folder} is empty.")
     return source

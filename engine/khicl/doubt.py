@@ -7,8 +7,8 @@ import py3langid.langid
 import regex
 import wordfreq
 
-from engine.khicl.language import HAN, WORD, language_of, prose_of
 from engine.khicl.settings import Language
+from engine.language import HAN, WORD, language_of, prose_of
 
 LANGUAGES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 

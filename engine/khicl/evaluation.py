@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.cases import PostExample
 from engine.graph.graph import Graph
-from engine.khicl.labelled import Labelled
 from engine.khicl.records import PostAnalysis
 from engine.khicl.settings import Recipe
-from engine.khicl.training import fit
+from engine.khicl.training.fitting import fit
+from engine.khicl.training.labelled import Labelled
 from engine.metrics import Scores, calibration_error, score_labels
 from engine.records import Progress, Record, quietly
 from engine.splits import Fold
@@ -67,7 +67,7 @@ def cross_validate(
         model = fit(labelled.where(fold.trains), graph, recipe, _within(fold.name, progress))
         examples = list(compress(labelled.examples, fold.scored))
         if recipe.settings.fine_tuned:
-            analyses = model.analyse([example.case for example in examples], graph)
+            analyses = model.predict([example.case for example in examples], graph)
         else:
             analyses = model.judge(labelled.where(fold.scored).features, graph)
         judged += zip(examples, analyses, strict=True)

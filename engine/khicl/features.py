@@ -10,17 +10,17 @@ from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool2d
 from torch.nn.utils.rnn import pad_sequence
 
+from engine.backbones.device import batch_size, device
+from engine.backbones.vision import encode_pictures
 from engine.cases import Post
-from engine.device import batch_size, device
 from engine.entities.linker import find_entities
 from engine.entities.records import Entity, Lettering
 from engine.graph.graph import Graph
-from engine.khicl.pairs import Selection, select_pairs
-from engine.khicl.settings import Settings
+from engine.khicl.blocks.pairs import Selection, select_pairs
+from engine.khicl.settings import KhiclSettings
 from engine.khicl.text import read
 from engine.khicl.tokens import Tokens, aligned_vectors, encode_tokens, frozen_vectors, tokenise
 from engine.records import Progress, quietly
-from engine.vision import see
 
 GRID = 7
 
@@ -40,7 +40,7 @@ class Features:
     selection: Selection
 
 
-class Batch(NamedTuple):
+class PostBatch(NamedTuple):
     tokens: Tensor  # (batch, length, text width)
     token_mask: Tensor  # (batch, length)
     cells: Tensor  # (batch, GRID * GRID, image width)
@@ -52,7 +52,11 @@ class Batch(NamedTuple):
 
 
 def extract(
-    posts: Sequence[Post], graph: Graph, settings: Settings, tuned: Any = None, progress: Progress = quietly
+    posts: Sequence[Post],
+    graph: Graph,
+    settings: KhiclSettings,
+    tuned: Any = None,
+    progress: Progress = quietly,
 ) -> list[Features]:
     """`tuned` is the model's own text backbone, if it has one."""
     features: list[Features] = []
@@ -67,7 +71,7 @@ def extract(
         if settings.sentence_backbone:
             beside = aligned_vectors([post.text for post in chunk], tokens, settings.sentence_backbone)
             vectors = [torch.cat(both, 1) for both in zip(vectors, beside, strict=True)]
-        sights = iter(see([post.image for post in chunk if post.image], settings.image_backbone))
+        sights = iter(encode_pictures([post.image for post in chunk if post.image], settings.image_backbone))
         for post, its_tokens, its_vectors, found in zip(
             chunk, tokens, vectors, find_entities(graph, chunk), strict=True
         ):
@@ -94,13 +98,13 @@ def to_cells(patches: Tensor) -> Tensor:
     return adaptive_avg_pool2d(square, GRID).flatten(2).transpose(1, 2)
 
 
-def collate(posts: Sequence[Features], settings: Settings) -> Batch:
+def collate(posts: Sequence[Features], settings: KhiclSettings) -> PostBatch:
     blank = torch.zeros(GRID * GRID, settings.image_width, dtype=torch.half)
     # The extra row keeps a batch of posts with no text from having no length.
     texts = [*(post.vectors for post in posts), posts[0].vectors.new_zeros(1, settings.text_width)]
     tokens = pad_sequence(texts, batch_first=True)[:-1]
     pairs, distances, pair_mask = zip(*(post.selection.tensors for post in posts), strict=True)
-    batch = Batch(
+    batch = PostBatch(
         tokens=tokens,
         token_mask=torch.arange(tokens.shape[1]) < torch.tensor([[len(post.vectors)] for post in posts]),
         cells=torch.stack([blank if post.cells is None else post.cells for post in posts]),
@@ -111,4 +115,4 @@ def collate(posts: Sequence[Features], settings: Settings) -> Batch:
         pair_mask=torch.stack(pair_mask),
     )
     moved = (tensor.to(device()) for tensor in batch)
-    return Batch(*(tensor.float() if tensor.is_floating_point() else tensor for tensor in moved))
+    return PostBatch(*(tensor.float() if tensor.is_floating_point() else tensor for tensor in moved))

@@ -13,27 +13,27 @@ from pydantic import ValidationError
 from scipy.special import expit
 from torch import Tensor, nn
 
+from engine.backbones.device import batch_size, device
 from engine.cases import Post
-from engine.device import batch_size, device
 from engine.errors import ModelError
 from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
 from engine.graph.graph import Graph
+from engine.khicl.additions.wording import Wording
+from engine.khicl.blocks.pairs import PAIR_SETS
 from engine.khicl.doubt import unreadable_because
 from engine.khicl.features import Features, collate, extract
 from engine.khicl.network import Network, Trace
-from engine.khicl.pairs import PAIR_SETS
 from engine.khicl.records import AttendedPair, Contribution, PostAnalysis, likelier
-from engine.khicl.settings import Settings
+from engine.khicl.settings import KhiclSettings
 from engine.khicl.tokens import text_backbone
-from engine.khicl.wording import Wording
 from engine.records import Progress, quietly
 
 
-class RumorModel(nn.Module):
+class KhiclModel(nn.Module):
     strangest: Tensor
     """How far from the average training text one may lie and still be judged."""
 
-    def __init__(self, settings: Settings, dropout: float = 0.0) -> None:
+    def __init__(self, settings: KhiclSettings, dropout: float = 0.0) -> None:
         super().__init__()
         self.settings = settings
         self.version = "unsaved"
@@ -46,9 +46,9 @@ class RumorModel(nn.Module):
         self.to(device()).eval()
 
     @classmethod
-    def load(cls, folder: Path) -> "RumorModel":
+    def load(cls, folder: Path) -> "KhiclModel":
         try:
-            model = cls(Settings.model_validate(read_manifest(folder).settings))
+            model = cls(KhiclSettings.model_validate(read_manifest(folder).settings))
             model.load_state_dict(read_weights(folder))
         except (ValidationError, RuntimeError) as error:
             raise ModelError(f"The files in {folder} do not make a KhiCL model: {error}") from error
@@ -68,7 +68,7 @@ class RumorModel(nn.Module):
             )
         return extract(posts, graph, self.settings, self.tuned, progress)
 
-    def analyse(self, posts: Sequence[Post], graph: Graph) -> list[PostAnalysis]:
+    def predict(self, posts: Sequence[Post], graph: Graph) -> list[PostAnalysis]:
         return self.judge(self.extract(posts, graph), graph)
 
     def judge(self, posts: Sequence[Features], graph: Graph) -> list[PostAnalysis]:

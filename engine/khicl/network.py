@@ -7,15 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, layer_norm
 
-from engine.khicl.classifier import Term
-from engine.khicl.dictionary import JointDictionary
-from engine.khicl.encoders import ImageEncoder, TextEncoder
-from engine.khicl.features import Batch
-from engine.khicl.fusion import Pool, aggregate, compare, masked_mean
-from engine.khicl.pairs import PAIR_SETS
-from engine.khicl.settings import PAIR_WIDTH, Block, Settings
-from engine.khicl.signed_attention import Attention, SignedAttention
-from engine.khicl.viral import Viral
+from engine.khicl.additions.viral import Viral
+from engine.khicl.blocks.classifier import Term
+from engine.khicl.blocks.dictionary import JointDictionary
+from engine.khicl.blocks.encoders import ImageEncoder, TextEncoder
+from engine.khicl.blocks.fusion import Pool, aggregate, compare, masked_mean
+from engine.khicl.blocks.pairs import PAIR_SETS
+from engine.khicl.blocks.signed_attention import Attention, SignedAttention
+from engine.khicl.features import PostBatch
+from engine.khicl.settings import PAIR_WIDTH, Block, KhiclSettings
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Network(nn.Module):
     text_spread: Tensor
     picture_spread: Tensor
 
-    def __init__(self, settings: Settings, dropout: float = 0.0) -> None:
+    def __init__(self, settings: KhiclSettings, dropout: float = 0.0) -> None:
         super().__init__()
         width = settings.width
         self.dropout = dropout
@@ -55,7 +55,7 @@ class Network(nn.Module):
         self.register_buffer("text_spread", torch.ones(settings.text_width))
         self.register_buffer("picture_spread", torch.ones(settings.image_width))
 
-    def forward(self, batch: Batch, off: Collection[Block] = ()) -> Trace:
+    def forward(self, batch: PostBatch, off: Collection[Block] = ()) -> Trace:
         standard = (batch.tokens - self.text.centre) / self.text_spread
         # The large epsilon keeps this smooth near an average token, where attributions start.
         tokens = layer_norm(standard, standard.shape[-1:], eps=8.0)

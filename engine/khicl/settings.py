@@ -18,7 +18,7 @@ DIRECT_BLOCKS: tuple[Block, ...] = ("text", "picture", "wording")
 """Not in the paper: linear terms that lead from the backbones and the spelling straight to the logit."""
 
 
-class Settings(Record):
+class KhiclSettings(Record):
     language: Language = "en"
     text_backbone: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     text_layers: int = 8
@@ -45,7 +45,7 @@ class Settings(Record):
 
 
 class Recipe(Record):
-    settings: Settings = Settings()
+    settings: KhiclSettings = KhiclSettings()
     epochs: int = 2
     batch: int = 32
     learning_rate: float = 2e-3
@@ -73,7 +73,7 @@ class Recipe(Record):
 
     def changed(self, **settings: object) -> "Recipe":
         return self.model_copy(
-            update={"settings": Settings.model_validate(self.settings.model_dump() | settings)}
+            update={"settings": KhiclSettings.model_validate(self.settings.model_dump() | settings)}
         )
 
 
@@ -87,7 +87,7 @@ SHIPPED: dict[Language, Recipe] = {
 }
 
 PAPER = Recipe(
-    settings=Settings(
+    settings=KhiclSettings(
         text_backbone="google-bert/bert-base-uncased",
         text_layers=12,
         image_backbone="microsoft/resnet-50",

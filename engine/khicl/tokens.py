@@ -9,13 +9,13 @@ import torch
 from more_itertools import last
 from torch import Tensor
 
-from engine import hub
-from engine.batches import padded, padded_batches
-from engine.cache import remembered
-from engine.deberta import NLI, entailment_model, run_layers
-from engine.device import fast_arithmetic
+from engine.backbones import hub
+from engine.backbones.batches import padded, padded_batches
+from engine.backbones.cache import cached
+from engine.backbones.deberta import NLI, entailment_model, run_layers
+from engine.backbones.device import fast_arithmetic
+from engine.backbones.twins import twin_of
 from engine.khicl.text import read
-from engine.twins import twin_of
 
 MAX_TOKENS = 128
 
@@ -74,7 +74,7 @@ def frozen_vectors(texts: Sequence[Tokens], name: str, layers: int | None = None
                     vectors[place] = _of_words(row, unread[place]).clone()
         return [vectors[place] for place in range(len(keys))]
 
-    return remembered(f"tokens {name} {layers}", [str(text.ids) for text in texts], compute)
+    return cached(f"tokens {name} {layers}", [str(text.ids) for text in texts], compute)
 
 
 def aligned_vectors(texts: Sequence[str], tokens: Sequence[Tokens], name: str) -> list[Tensor]:

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from engine.factify.alignment import overlay, working_copy
+from engine.factify.image.alignment import overlay, working_copy
 from engine.factify.records import Alignment, PictureMatch
 from engine.pictures import open_picture
 from engine.records import Picture

@@ -8,14 +8,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from engine.backbones.deberta import LayerOutput, run_layers
+from engine.backbones.device import device
 from engine.cases import Pair, SubLabel
-from engine.deberta import Layer, run_layers
-from engine.device import device
-from engine.factify import reader
 from engine.factify.heads import Head, log_odds
-from engine.factify.models import ClaimModel
-from engine.factify.passages import Excerpt, find_excerpts, has_words
-from engine.factify.text_half import TextHalf, cues
+from engine.factify.model import FactifyModel
+from engine.factify.text import reader
+from engine.factify.text.half import TextHalf, cues
+from engine.factify.text.passages import Excerpt, find_excerpts, has_words
 from explain.attribution import integrate, word_weights
 from explain.records import Completeness, WordWeight
 
@@ -80,12 +80,12 @@ class Reading:
     def _all_visible(self) -> Tensor:
         return torch.ones(1, len(self.encoding["input_ids"]), device=device())
 
-    def _layers(self, mask: Tensor) -> Iterator[Layer]:
+    def _layers(self, mask: Tensor) -> Iterator[LayerOutput]:
         ids = torch.tensor(self.encoding["input_ids"], device=device()).expand(len(mask), -1)
         return run_layers(self.network.deberta, ids, mask)
 
 
-def reading_of(model: ClaimModel, pair: Pair) -> Reading | None:
+def reading_of(model: FactifyModel, pair: Pair) -> Reading | None:
     """None if the entailment model had no part in this pair's score."""
     half = model.text
     if not (

@@ -7,12 +7,12 @@ import torch
 from captum.attr import FeatureAblation, ShapleyValueSampling
 from torch import Tensor
 
+from engine.backbones.vision import SIDE, SIGLIP, encode_pictures, encode_pixels, pixels
 from engine.cases import SubLabel
-from engine.factify.comparison import Copies, compare, copy_features, scene_features
 from engine.factify.heads import Head, log_odds
-from engine.factify.picture_half import PictureHalf
+from engine.factify.image.comparison import Copies, compare, copy_features, scene_features
+from engine.factify.image.half import PictureHalf
 from engine.records import Picture
-from engine.vision import SIDE, SIGLIP, encode_pixels, pixels, see
 
 COPY_GRID = 8
 SCENE_GRID = 4
@@ -53,7 +53,7 @@ def _effects_of_covering(
     head: Head, claim: Picture, document: Picture, matches: int, label: SubLabel
 ) -> Tensor:
     """How far the score falls when each cell is painted grey, with the keypoints held still."""
-    picture, other = pixels(claim).float(), see([document])[0].pooled
+    picture, other = pixels(claim).float(), encode_pictures([document])[0].pooled
     cells = cell_numbers(SIDE, SIDE, SCENE_GRID)
 
     def score(kept: Tensor) -> Tensor:

@@ -6,9 +6,9 @@ from functools import cache
 from PIL import Image
 from torch import Tensor
 
-from engine.khicl.features import GRID, Batch, collate, to_cells
+from engine.backbones.vision import encode_pictures, pool_patches
+from engine.khicl.features import GRID, PostBatch, collate, to_cells
 from engine.khicl.text import read
-from engine.vision import pool_patches, see
 from explain.attribution import integrate, word_weights
 from explain.post.inspection import Inspection
 from explain.post.records import PostAttribution
@@ -21,7 +21,7 @@ def attribute_post(inspection: Inspection) -> PostAttribution:
     batch = collate([features], settings)
 
     def logit(tokens: Tensor, patches: Tensor | None = None) -> Tensor:
-        steps = Batch(*(tensor.expand(len(tokens), *tensor.shape[1:]) for tensor in batch))._replace(
+        steps = PostBatch(*(tensor.expand(len(tokens), *tensor.shape[1:]) for tensor in batch))._replace(
             tokens=tokens
         )
         if patches is not None:
@@ -34,7 +34,7 @@ def attribute_post(inspection: Inspection) -> PostAttribution:
     if post.image:
         own, blank = (
             sight.patches[None].to(batch.tokens)
-            for sight in see([post.image, _grey()], settings.image_backbone)
+            for sight in encode_pictures([post.image, _grey()], settings.image_backbone)
         )
         inputs.append(own)
         baselines.append(blank)

@@ -6,22 +6,22 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from engine import hub
-from engine.attention import attention_weights
+from engine.backbones import hub
+from engine.backbones.attention import attention_weights
+from engine.backbones.twins import twin_of
 from engine.cases import Post
 from engine.graph.graph import Graph
-from engine.khicl.dictionary import JointDictionary
+from engine.khicl.blocks.dictionary import JointDictionary
 from engine.khicl.features import Features
-from engine.khicl.model import RumorModel
+from engine.khicl.model import KhiclModel
 from engine.khicl.network import Trace
 from engine.khicl.records import PostAnalysis
 from engine.khicl.tokens import text_backbone, tokenise
-from engine.twins import twin_of
 
 
 @dataclass(frozen=True)
 class Inspection:
-    model: RumorModel
+    model: KhiclModel
     graph: Graph
     post: Post
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from assets import ASSETS
-from desk.reading import every_item
+from desk.storage.loading import every_item
 
 EXAMPLES = ASSETS / "examples"
 FIRST_DOWNLOAD = 900_000

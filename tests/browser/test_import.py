@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from desk.reading import every_item
+from desk.storage.loading import every_item
 from tests.intake.files import picture, write
 
 TRICKY = "<img src=http://elsewhere.test/a> ![x](http://elsewhere.test/b) $5 and $10 :red[x]"

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from desk.jobs import score_some
-from desk.models import in_use
-from desk.reading import find_item
+from desk.scoring.backlog import score_some
+from desk.scoring.catalogue import in_use
+from desk.storage.loading import find_item
 from tests.learning.desk import fill
 
 

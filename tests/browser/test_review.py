@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.matching import index_some
-from desk.reading import every_item, find_item
-from desk.settings import set_review
+from desk.duplicates.index import index_some
+from desk.rows import Row
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item, find_item
+from desk.storage.settings import set_review
 from engine.cases import Pair, Post
 from tests.desks import add_cases, add_posts, judge, picture, score
 

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from desk.people import issue_token, revoke_tokens
-from desk.reading import find_item
+from desk.review.people import issue_token, revoke_tokens
+from desk.storage.loading import find_item
 from engine.cases import Post
 from tests.desks import add_cases, picture
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from desk import cluster
-from desk.progress import scoring_counts
-from desk.reading import every_item
-from desk.scoring import analyse
+from desk.scoring import cluster
+from desk.scoring.predicting import predict
+from desk.storage.loading import every_item
+from desk.storage.progress import scoring_counts
 from desk.workspace import Workspace
 from engine.cases import Post
 from tests.desks import add_posts, picture
@@ -41,7 +41,7 @@ def test_every_item_is_stored_once_though_a_worker_is_killed(ray_cluster, tiny_d
     assert command.wait(300) == 0
     items = list(every_item(tiny_desk))
     assert [len(item.analyses) for item in items] == [1] * 200
-    here = analyse(tiny_desk, [item.case for item in items])
+    here = predict(tiny_desk, [item.case for item in items])
     assert [item.analysis.logit for item in items] == pytest.approx([each.logit for each in here], abs=5e-3)
 
 

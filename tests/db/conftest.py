@@ -6,7 +6,7 @@ import uuid
 import pytest
 from sqlalchemy import make_url
 
-from desk import store
+from desk.storage import store
 from desk.workspace import Workspace
 
 POSTGRES = os.environ.get("FACTLOUPE_TEST_POSTGRES")

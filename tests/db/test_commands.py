@@ -4,8 +4,8 @@ import sys
 from typer.testing import CliRunner
 
 from cli.main import app
-from desk.people import person_with
-from desk.reading import every_item
+from desk.review.people import person_with
+from desk.storage.loading import every_item
 from desk.workspace import Workspace
 from tests.desks import add_posts
 from tests.servers import ROOT

@@ -3,10 +3,10 @@ import io
 import pytest
 from PIL import Image
 
-from desk.erasing import erase_item
-from desk.matching import index_some, is_behind, near_copies
-from desk.reading import every_item, find_item
-from desk.sources import attach_source
+from desk.duplicates.index import index_some, is_behind, near_copies
+from desk.review.sources import attach_source
+from desk.storage.erasure import erase_item
+from desk.storage.loading import every_item, find_item
 from engine.cases import Pair, Post
 from engine.errors import FactloupeError
 from tests.desks import add_cases, judge, picture

@@ -9,9 +9,9 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from cli.serve import OPTIONS
-from desk.people import issue_token, revoke_tokens
-from desk.scoring import Unscored
-from desk.settings import set_review
+from desk.review.people import issue_token, revoke_tokens
+from desk.scoring.predicting import Unscored
+from desk.storage.settings import set_review
 from desk.web import routes
 from desk.web.access import PERSON_HEADER
 from desk.web.gate import Gate
@@ -63,11 +63,11 @@ def test_an_item_is_submitted_judged_and_read_back(client):
 
 def test_score_answers_in_order_and_stores_nothing(client, monkeypatch):
     body = {"items": [{"id": "a", "text": "x"}, {"id": "b", "text": "y"}]}
-    monkeypatch.setattr(routes, "analyse", lambda *_: [analysis(0.8), Unscored("Damaged", lasting=True)])
+    monkeypatch.setattr(routes, "predict", lambda *_: [analysis(0.8), Unscored("Damaged", lasting=True)])
     good, bad = client.post("/api/score", json=body).json()
     assert (good["id"], good["rumor_probability"], bad) == ("a", 0.8, {"id": "b", "error": "Damaged"})
     assert client.get("/api/items").json() == []
-    monkeypatch.setattr(routes, "analyse", lambda *_: [Unscored("No model", lasting=False)] * 2)
+    monkeypatch.setattr(routes, "predict", lambda *_: [Unscored("No model", lasting=False)] * 2)
     assert client.post("/api/score", json=body).status_code == 503
 
 

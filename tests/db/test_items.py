@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from desk import items
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.reading import every_item, find_item
 from desk.records import History
-from desk.verdicts import correct_entities, withdraw_verdict
+from desk.review.verdicts import correct_entities, withdraw_verdict
+from desk.rows import Row
+from desk.storage import adding
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item, find_item
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.entities.records import Entity
@@ -22,7 +22,7 @@ def test_the_same_rows_twice_add_nothing(workspace):
 
 
 def test_an_interrupted_import_is_completed_by_running_it_again(workspace, monkeypatch):
-    monkeypatch.setattr(items, "CHUNK_ROWS", 4)
+    monkeypatch.setattr(adding, "CHUNK_ROWS", 4)
     rows = [Row(n, str(n), Post(f"text {n}")) for n in range(10)]
 
     def interrupted():

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from db import queue as queries
-from desk import queue
-from desk.queue import Filters, list_items, next_item
-from desk.reading import every_item
 from desk.records import now
-from desk.settings import set_review
+from desk.review import queue
+from desk.review.queue import Filters, list_items, next_item
+from desk.storage.loading import every_item
+from desk.storage.settings import set_review
 from engine.cases import Pair, Post
 from engine.errors import FactloupeError
 from tests.desks import add_cases, add_posts, assert_counters_are_right, judge, score
@@ -42,7 +42,7 @@ def test_a_range_of_risk_gives_the_same_items_whether_it_is_wide_or_narrow(
 
 
 def test_judged_items_are_read_in_order_across_pages(workspace, monkeypatch):
-    monkeypatch.setattr("desk.reading.PAGE", 2)
+    monkeypatch.setattr("desk.storage.loading.PAGE", 2)
     add_posts(workspace, 7)
     for id, reviewer in [("p5", "Ada"), ("p0", "Ada"), ("p0", "Ben"), ("p3", "Ada")]:
         judge(workspace, id, reviewer)

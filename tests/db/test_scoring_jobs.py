@@ -1,12 +1,12 @@
 import pytest
 
-from desk.erasing import erase_item
-from desk.jobs import rescore_open, retry_stalled, score_some
-from desk.progress import scoring_counts
-from desk.queue import take_item
-from desk.reading import every_item, find_item
-from desk.scoring import Unscored
-from desk.verdicts import correct_entities
+from desk.review.queue import take_item
+from desk.review.verdicts import correct_entities
+from desk.scoring.backlog import rescore_open, retry_stalled, score_some
+from desk.scoring.predicting import Unscored
+from desk.storage.erasure import erase_item
+from desk.storage.loading import every_item, find_item
+from desk.storage.progress import scoring_counts
 from engine.errors import ModelError
 from tests.desks import add_posts, analysis, judge, score
 

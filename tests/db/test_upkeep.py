@@ -11,15 +11,15 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import event
 
 from db import connection, tables
-from desk import store
-from desk.backup import back_up, copy_database, restore
-from desk.erasing import erase_item
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.queue import Filters, list_items
-from desk.reading import every_item, find_item
 from desk.records import History
-from desk.store import StorageError
+from desk.review.queue import Filters, list_items
+from desk.rows import Row
+from desk.storage import store
+from desk.storage.adding import add_rows
+from desk.storage.backup import back_up, copy_database, restore
+from desk.storage.erasure import erase_item
+from desk.storage.loading import every_item, find_item
+from desk.storage.store import StorageError
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.errors import FactloupeError

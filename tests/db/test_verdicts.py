@@ -2,12 +2,12 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
-from desk import store
-from desk.agreement import agreement
-from desk.reading import every_item, find_item
 from desk.records import Verdict
-from desk.settings import set_review
-from desk.verdicts import VerdictError, last_verdict, save_checked, save_verdict, withdraw_verdict
+from desk.review.agreement import agreement
+from desk.review.verdicts import VerdictError, last_verdict, save_checked, save_verdict, withdraw_verdict
+from desk.storage import store
+from desk.storage.loading import every_item, find_item
+from desk.storage.settings import set_review
 from engine.cases import Pair, Post
 from engine.entities.records import Entity
 from tests.desks import add_cases, add_posts, analysis, assert_counters_are_right, judge, picture, score

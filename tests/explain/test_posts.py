@@ -2,11 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from desk.explaining import attribute, inspect
+from desk.exports.report import report
 from desk.records import Verdict
-from desk.report import report
-from desk.scoring import analyse
-from desk.trying import try_change
+from desk.scoring.explaining import attribute, inspect
+from desk.scoring.predicting import predict
+from desk.scoring.what_if import predict_what_if
 from engine.cases import Post
 from engine.errors import ModelError
 from engine.khicl.records import Contribution
@@ -25,7 +25,7 @@ def scored(tiny_desk):
     post = Post(
         POST.text, POST.image, (tiny.entity("shark"), tiny.entity("fish"), tiny.entity("car", "object"))
     )
-    return tiny_desk, post, analyse(tiny_desk, [post])[0]
+    return tiny_desk, post, predict(tiny_desk, [post])[0]
 
 
 def test_attributions_mark_whole_words_and_add_up(scored):
@@ -39,7 +39,7 @@ def test_attributions_mark_whole_words_and_add_up(scored):
 
 @pytest.mark.parametrize("post", [Post("", picture(0), ()), Post("thanks", None, ())])
 def test_a_missing_side_has_no_attributions(tiny_desk, post):
-    attribution = attribute(tiny_desk, post, analyse(tiny_desk, [post])[0])
+    attribution = attribute(tiny_desk, post, predict(tiny_desk, [post])[0])
     assert (bool(attribution.words), bool(attribution.regions)) == (bool(post.text), bool(post.image))
 
 
@@ -53,7 +53,7 @@ def test_explaining_changes_no_other_requests_score(scored):
             seen = inspect(*scored)
             assert seen.text_attention()[1].sum(-1).allclose(seen.text_attention()[1].new_ones(()))
             assert seen.departing(off=("text",), top_k=1).analysis.logit != analysis.logit
-        return analyse(workspace, [post])[0]
+        return predict(workspace, [post])[0]
 
     with ThreadPoolExecutor(6) as pool:
         assert set(pool.map(work, range(18))) == {analysis}
@@ -89,8 +89,10 @@ def test_the_sentence_names_the_largest_terms_and_a_weak_graph(scored):
 
 def test_what_if_changes_only_what_was_changed_and_stores_nothing(scored):
     workspace, post, analysis = scored
-    assert try_change(*scored, Post(post.text, post.image)).logit == analysis.logit
-    assert [each.label for each in try_change(*scored, Post(post.text, post.image), ["fish"]).entities] == [
+    assert predict_what_if(*scored, Post(post.text, post.image)).logit == analysis.logit
+    assert [
+        each.label for each in predict_what_if(*scored, Post(post.text, post.image), ["fish"]).entities
+    ] == [
         "shark",
         "car",
     ]
@@ -104,7 +106,7 @@ def test_markup_stays_text_in_marks_and_reports(tiny_desk):
         attack, None, (tiny.entity("shark").model_copy(update={"label": attack}), tiny.entity("fish"))
     )
     page = report(
-        tiny_desk, post, analyse(tiny_desk, [post])[0], [Verdict(reviewer=attack, label="rumor", note=attack)]
+        tiny_desk, post, predict(tiny_desk, [post])[0], [Verdict(reviewer=attack, label="rumor", note=attack)]
     )
     assert "<img src=x" not in page
     assert "&lt;img src=x" in page

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from cli.main import app
-from desk import graphs
-from desk.jobs import score_some
-from desk.reading import find_item
+from desk.scoring.backlog import score_some
+from desk.storage import graphs
+from desk.storage.loading import find_item
 from engine.cases import Post
 from engine.graph.graph import GraphError
 from engine.graph.relations import as_verb

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
 from assets import ASSETS
-from desk import graphs
+from desk.storage import graphs
 from engine.cases import Post
 from engine.entities.lettering import read_lettering
 from engine.entities.linker import find_entities

@@ -6,7 +6,7 @@ import json
 from PIL import Image
 
 from desk.intake.importing import import_rows
-from desk.intake.reading import read_rows
+from desk.intake.readers import read_rows
 
 
 def write(folder, name, content):

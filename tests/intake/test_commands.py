@@ -6,22 +6,22 @@ import pytest
 from typer.testing import CliRunner
 
 from cli.main import app
-from desk.items import CHUNK_ROWS
-from desk.reading import every_item
+from desk.storage.adding import CHUNK_ROWS
+from desk.storage.loading import every_item
 from tests.intake.files import picture, write
 
 # Sends itself a signal when it reads the row in the middle of the second chunk.
 INTERRUPTED = f"""
 import os, signal, sys
 from cli.main import main
-from desk.intake import reading
+from desk.intake import readers
 signal.signal(signal.SIGINT, signal.default_int_handler)
-understand, name = reading.understand, sys.argv.pop()
+understand, name = readers.understand, sys.argv.pop()
 def interrupting(cells, *rest):
     if cells.number == {CHUNK_ROWS * 3 // 2}:
         os.kill(os.getpid(), signal.Signals[name])
     return understand(cells, *rest)
-reading.understand = interrupting
+readers.understand = interrupting
 main()
 """
 

@@ -11,15 +11,15 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from desk import store
 from desk.exports import writing
 from desk.exports.formats import Format
 from desk.intake.own import OWN_FIELDS
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.reading import every_item, find_item
 from desk.records import Correction, History, Scored, Verdict, now
-from desk.settings import set_review
+from desk.rows import Row
+from desk.storage import store
+from desk.storage.adding import add_rows
+from desk.storage.loading import every_item, find_item
+from desk.storage.settings import set_review
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.entities.records import Entity

@@ -6,10 +6,10 @@ import time
 import pytest
 import trustme
 
-from desk import fetch as fetching
-from desk.fetch import Fetched, FetchError, fetch, is_public
-from desk.reading import find_item
-from desk.settings import Settings, write_settings
+from desk.intake import fetch as fetching
+from desk.intake.fetch import Fetched, FetchError, fetch, is_public
+from desk.storage.loading import find_item
+from desk.storage.settings import Settings, write_settings
 from tests.intake.files import picture, take_in, write
 
 
@@ -133,7 +133,7 @@ def test_https_is_fetched_only_from_a_host_that_its_certificate_names(site, monk
     )
     authority.issue_cert("news.test").configure_cert(serving)
     authority.configure_trust(trusting)
-    monkeypatch.setattr("desk.fetch._tls", lambda: trusting)
+    monkeypatch.setattr("desk.intake.fetch._tls", lambda: trusting)
     site.socket = serving.wrap_socket(site.socket, server_side=True)
     site.pages["/a.txt"], site.names["other.test"] = b"Whole", site.names["news.test"]
     assert fetch("https://news.test/a.txt").content == b"Whole"

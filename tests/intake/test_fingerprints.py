@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
-from desk import fingerprints as prints
+from desk.duplicates import fingerprints as prints
 from tests.intake.files import picture
 
 TEXT = "Police car with bullet holes in front of the newspaper's offices, says a witness"

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from desk.intake.rows import Rejected
+from desk.rows import Rejected
 from engine.cases import Pair, Post
 from tests.intake.files import read, write
 

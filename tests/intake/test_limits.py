@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desk.intake import archives, lines, objects, sources
+from desk.intake import archives, json_lines, objects, sources
 from desk.intake.limits import MAX_TEXT
 from desk.intake.own import OWN_FIELDS
-from desk.intake.rows import Row
+from desk.rows import Row
 from engine.errors import FactloupeError
 from tests.intake.files import read, write
 from tests.intake.test_tables import workbook
@@ -47,7 +47,7 @@ def test_a_text_past_the_limit_loses_only_its_row(tmp_path):
     [
         (sources, "MAX_ROWS", "a.csv", "text\n" + "A\n" * 200),
         (sources, "MAX_FILE_BYTES", "a.csv", "text\n" + "A\n" * 200),
-        (lines, "MAX_RECORD", "a.csv", "text\n" + "A" * 200),
+        (json_lines, "MAX_RECORD", "a.csv", "text\n" + "A" * 200),
         (objects, "MAX_RECORD", "a.json", json.dumps([{"text": "A" * 200_000}])),
     ],
 )

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from desk import store
 from desk.exports.writing import export
-from desk.intake.rows import Rejected, Row
-from desk.reading import every_item
+from desk.rows import Rejected, Row
+from desk.storage import store
+from desk.storage.loading import every_item
 from desk.workspace import Workspace
 from engine.errors import FactloupeError, PictureError
 from engine.pictures import open_picture

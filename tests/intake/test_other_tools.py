@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from desk.reading import every_item
+from desk.storage.loading import every_item
 from engine.cases import Pair, Post
 from engine.errors import FactloupeError
 from tests.intake.files import read, take_in, write

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from desk.intake.reading import source_rows
+from desk.intake.readers import source_rows
 from desk.intake.uploads import Upload
-from desk.reading import find_item
+from desk.storage.loading import find_item
 from engine.errors import FactloupeError
 from engine.pictures import open_picture
 from tests.intake.files import picture, read, take_in, write

@@ -3,7 +3,7 @@ import gzip
 import openpyxl
 import pytest
 
-from desk.intake.rows import Rejected
+from desk.rows import Rejected
 from engine.cases import Pair, Post
 from engine.errors import FactloupeError
 from tests.intake.files import read, write

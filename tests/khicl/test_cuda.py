@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from engine.cache import forget_recent
+from engine.backbones.cache import clear_cache
 from engine.graph.graph import open_graph
-from engine.khicl.encoders import TextEncoder
+from engine.khicl.blocks.encoders import TextEncoder
 from tests import tiny
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -31,10 +31,10 @@ def test_the_lstm_backpropagates_in_eval_mode_while_others_score():
 def test_half_precision_keeps_the_scores(tiny_model, monkeypatch):
     posts = [tiny.post(seed) for seed in range(20)]
     monkeypatch.delenv("FACTLOUPE_PRECISION")  # The other tests run in fp32.
-    forget_recent()
-    half = [each.rumor_probability for each in tiny_model.analyse(posts, open_graph())]
+    clear_cache()
+    half = [each.rumor_probability for each in tiny_model.predict(posts, open_graph())]
     monkeypatch.setenv("FACTLOUPE_PRECISION", "full")
-    forget_recent()
-    full = [each.rumor_probability for each in tiny_model.analyse(posts, open_graph())]
+    clear_cache()
+    full = [each.rumor_probability for each in tiny_model.predict(posts, open_graph())]
     assert tiny_model.network.bias.is_cuda
     assert half == pytest.approx(full, abs=0.01)

@@ -9,12 +9,12 @@ from numpy.testing import assert_allclose
 from scipy.special import expit, softmax
 
 from engine.entities.records import Entity
-from engine.khicl.classifier import Term
-from engine.khicl.dictionary import JointDictionary
-from engine.khicl.encoders import ImageEncoder, TextEncoder
-from engine.khicl.fusion import Pool, aggregate, compare
-from engine.khicl.pairs import EntityPair, nearest_and_farthest, pair_sets
-from engine.khicl.signed_attention import SignedAttention
+from engine.khicl.blocks.classifier import Term
+from engine.khicl.blocks.dictionary import JointDictionary
+from engine.khicl.blocks.encoders import ImageEncoder, TextEncoder
+from engine.khicl.blocks.fusion import Pool, aggregate, compare
+from engine.khicl.blocks.pairs import EntityPair, nearest_and_farthest, pair_sets
+from engine.khicl.blocks.signed_attention import SignedAttention
 
 
 @pytest.fixture(autouse=True)

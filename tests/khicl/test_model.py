@@ -7,25 +7,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.cache import forget_recent
+from engine.backbones.cache import clear_cache
 from engine.cases import Post
 from engine.errors import FactloupeError, ModelError
 from engine.graph.graph import open_graph
-from engine.khicl.adapting import adapted, as_read_by, held_out_probabilities
-from engine.khicl.model import RumorModel
+from engine.khicl.model import KhiclModel
 from engine.khicl.settings import ABLATIONS
 from engine.khicl.tokens import frozen_vectors
-from engine.khicl.training import train
+from engine.khicl.training.adapting import adapted, as_read_by, held_out_probabilities
+from engine.khicl.training.fitting import train
 from tests import tiny
 from tests.desks import picture
 
 
-def analyse(model, *posts):
-    return model.analyse(posts, open_graph())
+def predict(model, *posts):
+    return model.predict(posts, open_graph())
 
 
 def accuracy(model, examples):
-    analyses = analyse(model, *(example.case for example in examples))
+    analyses = predict(model, *(example.case for example in examples))
     return np.mean(
         [analysis.leaning == example.label for example, analysis in zip(examples, analyses, strict=True)]
     )
@@ -39,9 +39,9 @@ def test_training_learns_what_tells_the_labels_apart(tiny_model):
 @given(st.lists(st.integers(0, 10_000), min_size=2, max_size=5))
 def test_a_post_scores_the_same_alone_and_in_a_batch_and_its_terms_sum_to_the_logit(tiny_model, seeds):
     posts = [*map(tiny.post, seeds), Post("", picture(0), ()), Post("", None, ())]
-    for post, together in zip(posts, analyse(tiny_model, *posts), strict=True):
-        forget_recent()
-        (alone,) = analyse(tiny_model, post)
+    for post, together in zip(posts, predict(tiny_model, *posts), strict=True):
+        clear_cache()
+        (alone,) = predict(tiny_model, post)
         assert alone.logit == pytest.approx(together.logit, abs=2e-3)
         assert sum(term.value for term in alone.contributions) == pytest.approx(alone.logit, abs=1e-6)
         assert alone.rumor_probability == pytest.approx(1 / (1 + math.exp(-alone.logit)))
@@ -57,7 +57,7 @@ def test_the_terms_are_the_networks_own_logit(tiny_model):
 
 
 def test_a_pair_at_both_ends_is_shown_once_with_both_attentions(tiny_model):
-    (analysis,) = analyse(tiny_model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
+    (analysis,) = predict(tiny_model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
     assert [(pair.positive, pair.negative) for pair in analysis.pairs] == [(1, -1)]
 
 
@@ -66,7 +66,7 @@ def test_a_graph_that_gives_every_post_the_same_pairs_contributes_nothing(tiny_r
     examples = [
         replace(each, case=replace(each.case, entities=same)) for each in tiny.examples(40, pictures=0)
     ]
-    (analysis,) = analyse(train(examples, open_graph(), tiny_recipe), examples[0].case)
+    (analysis,) = predict(train(examples, open_graph(), tiny_recipe), examples[0].case)
     assert analysis.pairs[0].contribution.value == pytest.approx(0, abs=1e-5)
 
 
@@ -79,7 +79,7 @@ def test_each_ablation_trains_and_leaves_out_its_block(tiny_recipe, name):
         open_graph(),
         recipe.model_copy(update={"epochs": 1, "network_share": 1}),
     )
-    (analysis,) = analyse(model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
+    (analysis,) = predict(model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
     assert {term.name for term in analysis.blocks} == {"bias", "inconsistency", "consistency"} - set(
         wanted.off
     )
@@ -88,13 +88,13 @@ def test_each_ablation_trains_and_leaves_out_its_block(tiny_recipe, name):
 
 def test_a_saved_model_scores_as_before_also_with_its_own_backbone(tiny_recipe, tiny_model, tmp_path):
     post = tiny.post(1)
-    (shared_before,) = analyse(tiny_model, post)
+    (shared_before,) = predict(tiny_model, post)
     recipe = tiny_recipe.changed(fine_tuned=True).model_copy(update={"backbone_learning_rate": 1e-2})
     tuned = train(tiny.examples(24), open_graph(), recipe)
     tuned.save(tmp_path / "tuned", "A card.")
-    assert analyse(RumorModel.load(tmp_path / "tuned"), post) == analyse(tuned, post)
-    forget_recent()
-    assert analyse(tiny_model, post)[0].logit == pytest.approx(shared_before.logit, abs=2e-3)
+    assert predict(KhiclModel.load(tmp_path / "tuned"), post) == predict(tuned, post)
+    clear_cache()
+    assert predict(tiny_model, post)[0].logit == pytest.approx(shared_before.logit, abs=2e-3)
 
 
 def test_a_model_made_for_another_graph_is_refused(tiny_model, tmp_path):
@@ -103,7 +103,7 @@ def test_a_model_made_for_another_graph_is_refused(tiny_model, tmp_path):
     manifest["settings"]["graph"] = "another"
     (tmp_path / "old/model.json").write_text(json.dumps(manifest))
     with pytest.raises(ModelError, match="needs the graph another"):
-        analyse(RumorModel.load(tmp_path / "old"), tiny.post(1))
+        predict(KhiclModel.load(tmp_path / "old"), tiny.post(1))
 
 
 def test_too_few_labels_train_nothing(tiny_recipe):
@@ -135,7 +135,7 @@ def test_a_flipped_label_is_the_least_likely(tiny_model):
 
 
 def test_what_was_missing_or_not_read_is_said(tiny_model):
-    long, wordless = analyse(tiny_model, Post("thanks " * 300, None, ()), Post("", picture(0), ()))
+    long, wordless = predict(tiny_model, Post("thanks " * 300, None, ()), Post("", picture(0), ()))
     assert {"No picture.", "Only the first 128 tokens were read."} <= set(long.notes)
     assert wordless.suggestion == "unsure"
     assert "no text" in wordless.unsure_because
@@ -147,7 +147,7 @@ def test_the_model_is_unsure_of_posts_like_its_auxiliary_rows(tiny_recipe):
 
     auxiliary = [replace(each, case=viral(int(each.group)), weight=0.25) for each in tiny.examples(30, 100)]
     model = train(tiny.examples(60) + auxiliary, open_graph(), tiny_recipe)
-    like_them, ordinary = analyse(model, viral(999), replace(tiny.post(999), image=picture(0)))
+    like_them, ordinary = predict(model, viral(999), replace(tiny.post(999), image=picture(0)))
     assert "viral picture" in like_them.unsure_because
     assert "viral" not in (ordinary.unsure_because or "")
 
@@ -161,7 +161,7 @@ def test_a_viral_post_is_judged_by_its_picture_and_a_report_by_its_text(tiny_rec
         for each in tiny.examples(60, 100)
     ]
     model = train(tiny.examples(60) + auxiliary, open_graph(), tiny_recipe)
-    faked, real = analyse(model, viral(999, 8), viral(999, 9))
+    faked, real = predict(model, viral(999, 8), viral(999, 9))
     assert faked.logit > real.logit
     assert accuracy(model, tiny.examples(40, start=1000)) >= 0.9
 

@@ -3,23 +3,23 @@
 import pytest
 import torch
 
-from desk.explaining import attribute, inspect
-from desk.samples import samples
-from desk.scoring import Unscored, analyse
-from engine import device
-from engine.cache import forget_recent
+from desk.intake.samples import samples
+from desk.scoring.explaining import attribute, inspect
+from desk.scoring.predicting import Unscored, predict
+from engine.backbones import device
+from engine.backbones.cache import clear_cache
 from engine.cases import Pair, Post
 from explain.post.lessons import LESSONS, attention_by_word, disagreement
 
 
 def scored(workspace, name):
     case = samples()[name].case
-    return workspace, case, analyse(workspace, [case])[0]
+    return workspace, case, predict(workspace, [case])[0]
 
 
 def test_every_example_is_scored_by_its_own_model_and_alike_in_a_batch(workspace):
     together = dict(
-        zip(samples(), analyse(workspace, [each.case for each in samples().values()]), strict=True)
+        zip(samples(), predict(workspace, [each.case for each in samples().values()]), strict=True)
     )
     assert [each for each in together.values() if isinstance(each, Unscored)] == []
     assert together["cafe"].suggestion == "rumor"
@@ -28,12 +28,12 @@ def test_every_example_is_scored_by_its_own_model_and_alike_in_a_batch(workspace
     assert together["repost"].label == "Support_Multimodal"
     assert together["doctored"].image.label == "refuted"
     assert together["miscaption"].label == "Refute"
-    forget_recent()
+    clear_cache()
     assert scored(workspace, "launch")[2].logit == pytest.approx(together["launch"].logit, abs=5e-3)
 
 
 def test_a_language_that_no_model_knows_is_unsure_and_still_has_a_number(workspace):
-    (analysis,) = analyse(workspace, [Post("انفجار كبير في وسط المدينة #Breaking")])
+    (analysis,) = predict(workspace, [Post("انفجار كبير في وسط المدينة #Breaking")])
     assert (analysis.suggestion, 0 < analysis.rumor_probability < 1) == ("unsure", True)
     assert "English" in analysis.unsure_because
 
@@ -48,10 +48,10 @@ def test_the_lessons_make_their_points(workspace):
 
 def test_bfloat16_runs_through_both_engines_and_keeps_their_labels(workspace, monkeypatch):
     cases = [Post("Police say a gunman holds hostages"), Pair("It is shut.", "It is open.")]
-    post, pair = analyse(workspace, cases)
-    forget_recent()
+    post, pair = predict(workspace, cases)
+    clear_cache()
     monkeypatch.setattr(device, "half_precision", lambda: torch.bfloat16)
-    quick_post, quick_pair = analyse(workspace, cases)
-    forget_recent()
+    quick_post, quick_pair = predict(workspace, cases)
+    clear_cache()
     assert 0 < abs(quick_post.logit - post.logit) < 0.1
     assert quick_pair.text.probabilities == pytest.approx(pair.text.probabilities, abs=0.03)

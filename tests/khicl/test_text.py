@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.khicl.additions.wording import Wording
 from engine.khicl.doubt import unreadable_because
-from engine.khicl.language import language_of
 from engine.khicl.text import read
-from engine.khicl.wording import Wording
+from engine.language import language_of
 
 
 def test_links_go_and_entities_are_decoded_with_offsets_kept():

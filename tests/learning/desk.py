@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from desk.jobs import score_some
+from desk.scoring.backlog import score_some
 from tests import tiny
 from tests.desks import add_cases, judge
 

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from cli.main import app
-from desk.cards import read_lineage
-from desk.models import in_use
-from desk.progress import scoring_counts
+from desk.learning.lineage import read_lineage
+from desk.scoring.catalogue import in_use
+from desk.storage.progress import scoring_counts
 from engine.errors import FactloupeError
 from tests import tiny
 from tests.desks import add_posts

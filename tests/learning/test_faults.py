@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from desk.models import in_use, load
-from desk.scoring import analyse
-from engine import hub
+from desk.scoring.catalogue import in_use, load
+from desk.scoring.predicting import predict
+from engine.backbones import hub
 from engine.cases import Post
 from engine.errors import ModelError
 from tests import tiny
@@ -16,7 +16,7 @@ def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_pat
         Post("thanks", tmp_path / "gone.jpg", ()),
         tiny.post(2),
     ]
-    first, damaged, missing, last = analyse(tiny_desk, posts)
+    first, damaged, missing, last = predict(tiny_desk, posts)
     assert (first.kind, last.kind) == ("post", "post")
     assert "damaged" in damaged.cause
     assert "gone.jpg" in missing.cause
@@ -25,22 +25,22 @@ def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_pat
 @pytest.mark.parametrize("room", [0, 2])
 def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, monkeypatch, room):
     model = load(in_use(tiny_desk, "en"))
-    judge = model.analyse
+    judge = model.predict
 
     def cramped(posts, graph):
         if len(posts) > room:
             raise torch.OutOfMemoryError
         return judge(posts, graph)
 
-    monkeypatch.setattr(model, "analyse", cramped)
-    results = analyse(tiny_desk, [tiny.post(seed) for seed in range(5)])
+    monkeypatch.setattr(model, "predict", cramped)
+    results = predict(tiny_desk, [tiny.post(seed) for seed in range(5)])
     assert ["out of memory" in getattr(each, "cause", "") for each in results] == [room == 0] * 5
 
 
 def test_cut_off_weights_say_so_and_score_nothing(tiny_desk):
     weights = tiny_desk.models / "tiny" / "weights.safetensors"
     weights.write_bytes(weights.read_bytes()[:1000])
-    (result,) = analyse(tiny_desk, [tiny.post(1)])
+    (result,) = predict(tiny_desk, [tiny.post(1)])
     assert "cannot be read" in result.cause
     assert not result.lasting
 

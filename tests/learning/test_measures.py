@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score
 
-from desk.comparison import hold_out
+from desk.learning.comparison import hold_out
 from engine.cases import Post, PostExample
 from engine.metrics import calibration_error, macro_f1_gain, score_labels
 from engine.splits import customary, leaving_out

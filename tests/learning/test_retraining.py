@@ -3,12 +3,12 @@ import time
 
 import pytest
 
-from desk import retraining
-from desk.examples import from_verdicts, near_copies
-from desk.models import in_use, model_folders
-from desk.reading import find_item
-from desk.retraining import Job
-from desk.verdicts import correct_entities
+from desk.jobs import retraining
+from desk.jobs.retraining import Job
+from desk.learning.examples import from_verdicts, near_copies
+from desk.review.verdicts import correct_entities
+from desk.scoring.catalogue import in_use, model_folders
+from desk.storage.loading import find_item
 from engine.errors import FactloupeError
 from tests import tiny
 from tests.desks import add_posts, judge

@@ -1,7 +1,7 @@
 import pytest
 
 from assets import ASSETS
-from engine.factify.models import load
+from engine.factify.model import load
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from desk import documents
-from desk.documents import DocumentError, read_document
+from desk.intake import documents
+from desk.intake.documents import DocumentError, read_document
 
 STORY = "The café on the quay reopened on Monday, after repairs that cost €40,000 and took six weeks."
 PAGE = f"""<html><head><meta charset="utf-8"><script>track()</script></head><body>

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets import ASSETS
-from engine.cache import forget_recent
+from engine.backbones.cache import clear_cache
 from engine.cases import Pair
 from engine.records import Span
 from explain.pair.attribution import attribute_pair, attribute_regions
@@ -23,12 +23,12 @@ def test_words_are_whole_add_up_and_change_no_other_score(model, monkeypatch):
     pair = Pair(
         "🔥 Tarvik's bridge is open.", "https://example.org/a\n\nIt rained.  Tarvik's bridge is closed."
     )
-    [analysis] = model.analyse([pair])
+    [analysis] = model.predict([pair])
     with ThreadPoolExecutor(1) as pool:
         explaining = pool.submit(attribute_pair, model, pair, analysis)
         for _ in range(3):
-            forget_recent()
-            assert model.analyse([pair]) == [analysis]
+            clear_cache()
+            assert model.predict([pair]) == [analysis]
     words = explaining.result().words
     assert [pair.claim[word.start : word.end] for word in words.claim] == [
         "🔥",
@@ -56,7 +56,7 @@ def test_attention_comes_by_layer_and_head(model):
 
 def test_the_weightiest_region_is_the_doctored_one_every_time(model):
     pair = Pair(claim_image=DOCTORED, document_image=COFFEE)
-    [analysis] = model.analyse([pair])
+    [analysis] = model.predict([pair])
     regions = attribute_regions(model, pair, analysis)
     row, column = np.unravel_index(np.argmax(regions), (8, 8))
     box = analysis.pictures.changes[0]
@@ -71,7 +71,7 @@ def test_the_weightiest_region_is_the_doctored_one_every_time(model):
 
 def test_a_true_caption_on_a_doctored_photo_is_warned_of_under_every_rule(model):
     pair = Pair("The cups are red.", "The cafe uses red cups.", DOCTORED, COFFEE)
-    [analysis] = model.analyse([pair], "4B")
+    [analysis] = model.predict([pair], "4B")
     assert analysis.label == "Support_Multimodal"
     assert "may be doctored" in " ".join(summary(analysis)) and "rule 4B" in " ".join(summary(analysis))
     cells = grid_chart(analysis).rows

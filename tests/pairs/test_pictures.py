@@ -20,7 +20,7 @@ def jpeg(image):
 
 
 def judge(model, claim, document):
-    return model.analyse([Pair(claim_image=jpeg(claim), document_image=jpeg(document))])[0]
+    return model.predict([Pair(claim_image=jpeg(claim), document_image=jpeg(document))])[0]
 
 
 def lettered(image, text, size=36, place=(60, 130)):
@@ -101,4 +101,4 @@ def test_blank_and_sliver_pictures_are_judged(model, size):
 
 def test_a_damaged_picture_is_a_picture_error(model):
     with pytest.raises(PictureError):
-        model.analyse([Pair(claim_image=b"not a picture", document_image=jpeg(photo()))])
+        model.predict([Pair(claim_image=b"not a picture", document_image=jpeg(photo()))])

@@ -1,5 +1,5 @@
-from desk.examples import LabelledRow
-from desk.rechecking import most_doubted
+from desk.learning.examples import LabelledRow
+from desk.learning.rechecking import most_doubted
 from engine.cases import Pair, PairExample
 
 

@@ -10,7 +10,7 @@ from engine.cases import Pair, PairExample
 from engine.errors import ModelError
 from engine.factify import uofa
 from engine.factify.heads import Head
-from engine.factify.models import load, train
+from engine.factify.model import load, train
 from engine.factify.records import LABELS
 from engine.factify.rules import consolidate
 
@@ -50,21 +50,21 @@ def test_a_trained_model_saves_and_loads_and_its_untrained_half_never_scores(arc
     trained = train(TEXTS * 20, architecture=architecture)
     trained.save(tmp_path / "mine", "A card")
     pairs = [Pair(each.case.claim, each.case.document, CAT, CAT) for each in TEXTS]
-    analyses = load(tmp_path / "mine").analyse(pairs)
+    analyses = load(tmp_path / "mine").predict(pairs)
     assert [analysis.text.label for analysis in analyses] == list(LABELS)
-    assert [analysis.text for analysis in analyses] == [analysis.text for analysis in trained.analyse(pairs)]
+    assert [analysis.text for analysis in analyses] == [analysis.text for analysis in trained.predict(pairs)]
     assert analyses[0].model.startswith("mine@") and analyses[0].evidence
-    assert trained.analyse([Pair()])[0].label is None
+    assert trained.predict([Pair()])[0].label is None
     assert analyses[0].image is None and "cannot judge" in analyses[0].notes[-1]
 
 
 def test_adapting_moves_the_labelled_half_and_leaves_the_other_and_the_original(model):
     pair = Pair("The shop is open.", "Owls hunt at night.", CAT, CAT)
-    [before] = model.analyse([pair])
-    [after] = train([PairExample(pair, "refuted", None, "g")] * 5, start=model).analyse([pair])
+    [before] = model.predict([pair])
+    [after] = train([PairExample(pair, "refuted", None, "g")] * 5, start=model).predict([pair])
     assert after.text.probabilities["refuted"] > before.text.probabilities["refuted"]
     assert after.image == before.image
-    assert model.analyse([pair]) == [before]
+    assert model.predict([pair]) == [before]
 
 
 def test_one_label_alone_trains_nothing():
@@ -109,6 +109,6 @@ def test_xception_comes_from_timm_and_gets_the_papers_pixels(monkeypatch):
     network.register_forward_pre_hook(lambda _, inputs: seen.extend(inputs))
     monkeypatch.setitem(sys.modules, "timm", SimpleNamespace(create_model=lambda *_, **__: network))
     monkeypatch.setattr(uofa, "_xception", uofa._xception.__wrapped__)
-    monkeypatch.setattr(uofa, "remembered", lambda _, inputs, compute: compute(inputs))
+    monkeypatch.setattr(uofa, "cached", lambda _, inputs, compute: compute(inputs))
     assert uofa.PaperPictures(backbone="xception").vectors([CAT]).shape == (1, 2048)
     assert seen[0].shape == (1, 3, 256, 256) and 0 <= seen[0].min() < 0.5 < seen[0].max() <= 1

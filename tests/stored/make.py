@@ -8,18 +8,18 @@ A folder that has been released is never written again.
 import sys
 from pathlib import Path
 
-from desk import store
-from desk.intake.rows import Row
-from desk.items import add_rows
-from desk.jobs import score_some
-from desk.matching import index_some
-from desk.people import issue_token, revoke_tokens
-from desk.queue import skip_item
-from desk.reading import find_item
+from desk.duplicates.index import index_some
 from desk.records import Verdict
-from desk.settings import Settings, set_review, write_settings
-from desk.sources import attach_source
-from desk.verdicts import correct_entities, save_verdict, withdraw_verdict
+from desk.review.people import issue_token, revoke_tokens
+from desk.review.queue import skip_item
+from desk.review.sources import attach_source
+from desk.review.verdicts import correct_entities, save_verdict, withdraw_verdict
+from desk.rows import Row
+from desk.scoring.backlog import score_some
+from desk.storage import store
+from desk.storage.adding import add_rows
+from desk.storage.loading import find_item
+from desk.storage.settings import Settings, set_review, write_settings
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.entities.records import Entity, Lettering

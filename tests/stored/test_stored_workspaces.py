@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from desk.agreement import agreement
-from desk.matching import near_copies
-from desk.people import issued_tokens
-from desk.queue import Filters, list_items, next_item
-from desk.reading import every_item
-from desk.settings import read_settings
+from desk.duplicates.index import near_copies
+from desk.review.agreement import agreement
+from desk.review.people import issued_tokens
+from desk.review.queue import Filters, list_items, next_item
+from desk.storage.loading import every_item
+from desk.storage.settings import read_settings
 from engine.pictures import open_picture
 from tests.desks import assert_counters_are_right, judge
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from desk.explaining import inspect
+from desk.scoring.explaining import inspect
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.khicl.records import PostAnalysis

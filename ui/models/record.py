@@ -7,8 +7,8 @@ import streamlit as st
 from more_itertools import map_reduce
 
 from assets import ASSETS
-from desk.reading import find_item
-from desk.scorecard import Scorecard, scorecards
+from desk.learning.scorecard import Scorecard, scorecards
+from desk.storage.loading import find_item
 from desk.workspace import Workspace
 from engine.folders import CARD, version_of
 from explain.reliability import confusion_chart, reliability_chart

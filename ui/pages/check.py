@@ -5,7 +5,7 @@ from typing import cast
 
 import streamlit as st
 
-from desk.samples import samples
+from desk.intake.samples import samples
 from desk.workspace import Workspace
 from engine.cases import Case, Post
 from engine.entities.records import Entity

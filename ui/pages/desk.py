@@ -3,11 +3,11 @@
 import streamlit as st
 from pydantic import ValidationError
 
-from desk import progress
-from desk.agreement import WINDOW, agreement
-from desk.people import issued_tokens
-from desk.reading import find_item
-from desk.settings import Settings, read_settings, set_review, write_settings
+from desk.review.agreement import WINDOW, agreement
+from desk.review.people import issued_tokens
+from desk.storage import progress
+from desk.storage.loading import find_item
+from desk.storage.settings import Settings, read_settings, set_review, write_settings
 from desk.workspace import Workspace
 from ui.items import STATUSES
 from ui.review.scoring import show_scoring

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from desk import graphs
+from desk.storage import graphs
 from desk.workspace import Workspace
 from engine.graph.graph import Graph, GraphError
 from engine.graph.records import Node, NodeKind

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from desk.progress import batches, verdict_counts
 from desk.records import Item, Verdict
-from desk.verdicts import recent_verdicts
+from desk.review.verdicts import recent_verdicts
+from desk.storage.progress import batches, verdict_counts
 from desk.workspace import Workspace
 from ui.downloads import export_panel
 from ui.items import circumstances, excerpt, local_time

@@ -12,11 +12,11 @@ import streamlit as st
 from desk.intake.columns import Layout, lay_out
 from desk.intake.importing import Imported, Remark, import_rows
 from desk.intake.own import defused
-from desk.intake.reading import source_rows
-from desk.intake.rows import Rejected, Row
+from desk.intake.readers import source_rows
 from desk.intake.sources import Source
 from desk.intake.uploads import Preview, Upload, preview
 from desk.records import Labels
+from desk.rows import Rejected, Row
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import FactloupeError

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from desk.samples import samples
+from desk.intake.samples import samples
 from desk.workspace import Workspace
 from engine.cases import Case, Pair, Post
 from explain.post.lessons import LESSONS

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from desk import adoption, retraining
-from desk.cards import read_lineage
-from desk.models import ROLES, Role, adopted, model_folders, role_of
-from desk.retraining import Job
+from desk.jobs import retraining
+from desk.jobs.retraining import Job
+from desk.learning import adoption
+from desk.learning.lineage import read_lineage
+from desk.scoring.catalogue import ROLES, Role, adopted, model_folders, role_of
 from desk.workspace import Workspace
 from engine.errors import FactloupeError, ModelError
 from ui.models.record import list_items, show_record

@@ -5,11 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from desk import progress, queue
 from desk.records import Answer, Item, Verdict
-from desk.scoring import Analysis
-from desk.settings import Settings, read_settings
-from desk.verdicts import correct_entities, last_verdict
+from desk.review import queue
+from desk.review.verdicts import correct_entities, last_verdict
+from desk.scoring.predicting import Analysis
+from desk.storage import progress
+from desk.storage.settings import Settings, read_settings
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from ui.case import show_case

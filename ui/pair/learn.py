@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from desk.models import model_behind
+from desk.scoring.catalogue import model_behind
 from desk.workspace import Workspace
 from engine.cases import Pair
 from engine.errors import FactloupeError

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from desk.matching import Copy, is_behind, near_copies
+from desk.duplicates.index import Copy, is_behind, near_copies
 from desk.records import Item
-from desk.verdicts import labels_asked
+from desk.review.verdicts import labels_asked
 from desk.workspace import Workspace
 from ui.items import STATUSES, excerpt
 from ui.pictures import show_picture

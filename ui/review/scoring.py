@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from desk.background import SCORING, scoring_is_on
-from desk.progress import left_to_score, scoring_counts
-from desk.reading import find_item
+from desk.jobs.background import SCORING, scoring_is_on
 from desk.records import Item
+from desk.storage.loading import find_item
+from desk.storage.progress import left_to_score, scoring_counts
 from desk.workspace import Workspace
 from ui.status import show_downloads
 from ui.text import plain

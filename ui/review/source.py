@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from desk import queue
 from desk.records import Item
+from desk.review import queue
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from ui.text import plain
@@ -20,8 +20,8 @@ def source_button(workspace: Workspace, post: Item, reviewer: str) -> None:
 
 @st.dialog("Check this post against a source", width="medium")
 def _ask(workspace: Workspace, post: Item, reviewer: str) -> None:
-    from desk.documents import DOCUMENT_TYPES, read_document
-    from desk.sources import attach_source, read_link
+    from desk.intake.documents import DOCUMENT_TYPES, read_document
+    from desk.review.sources import attach_source, read_link
 
     with st.form(f"source-{post.key}", border=False):
         text = st.text_area("The source's text", height=120)

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from desk import queue
-from desk.progress import Batch, verdict_counts
-from desk.queue import Filters
 from desk.records import Status
+from desk.review import queue
+from desk.review.queue import Filters
+from desk.storage.progress import Batch, verdict_counts
 from desk.workspace import Workspace
 from engine.cases import Kind
 from ui.items import STATUSES, excerpt, open_button

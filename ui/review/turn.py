@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from desk import queue
 from desk.records import Answer, Item, Verdict, new_token
-from desk.scoring import Analysis
-from desk.verdicts import save_verdict, withdraw_verdict
+from desk.review import queue
+from desk.review.verdicts import save_verdict, withdraw_verdict
+from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 

@@ -1,0 +1,36 @@
+"""The answer file of the FACTIFY shared task, straight from a model."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from more_itertools import chunked
+
+from desk.exports.factify import write_answer_rows
+from desk.rows import Row
+from desk.scoring.catalogue import folder_named, in_use, load, role_of
+from desk.workspace import Workspace
+from engine.cases import Pair
+from engine.errors import FactloupeError
+from engine.factify.records import Rule
+from engine.folders import replace_file
+
+
+def write_submission(
+    workspace: Workspace, rows: Iterable[Row], model: str | None, rule: Rule, path: Path
+) -> None:
+    folder = folder_named(workspace, model) if model else in_use(workspace, "pair")
+    if role_of(folder) != "pair":
+        raise FactloupeError(f"A submission needs a model for pairs, and {folder.name} is for posts.")
+    answers = []
+    for chunk in chunked((row for row in rows if isinstance(row.case, Pair)), 64):
+        analyses = load(folder).predict([row.case for row in chunk], rule)
+        # The task wants an answer for every row, and with no text nothing was borne out.
+        answers += [
+            (row.id, each.label or "Insufficient_Text") for row, each in zip(chunk, analyses, strict=True)
+        ]
+    write_answer_rows(answers, content := io.BytesIO())
+    try:
+        replace_file(path, content.getvalue())
+    except OSError as error:
+        raise FactloupeError(f"{path} cannot be written: {error.strerror}.") from error

@@ -1,0 +1,138 @@
+"""Labelled examples, from files or from the desk's own verdicts."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from desk.duplicates import fingerprints
+from desk.records import Labels
+from desk.rows import Row
+from desk.scoring.catalogue import Role, role_for
+from desk.storage.loading import every_item
+from desk.workspace import Workspace
+from engine.cases import Case, PairExample, Post, PostExample
+from engine.errors import PictureError
+from engine.pictures import picture_digest
+from engine.records import Picture
+
+AUXILIARY_WEIGHT = 0.25
+
+
+@dataclass(frozen=True)
+class LabelledRow:
+    id: str
+    example: Any
+    """A `PostExample` or a `PairExample`."""
+    columns: dict[str, str]
+
+    @property
+    def role(self) -> Role:
+        return role_for(self.example.case)
+
+
+def from_rows(rows: Iterable[Row], source: str = "") -> list[LabelledRow]:
+    """Rows with no label are left out. Group names count within one `source`, such as a folder."""
+    labelled = []
+    for row in rows:
+        labels = Labels(label=row.label, text_label=row.text_label, image_label=row.image_label)
+        group = (
+            f"{source} {row.columns['group']}"
+            if "group" in row.columns
+            else _digest(_text(row.case) or row.id)
+        )
+        if example := _example(row.case, labels, group, row.columns):
+            labelled.append(LabelledRow(row.id, example, row.columns))
+    return labelled
+
+
+def as_auxiliary(labelled: Iterable[LabelledRow]) -> list[LabelledRow]:
+    """Rows of another kind than the main ones, such as faked pictures beside unverified reports."""
+    return [
+        replace(each, example=replace(each.example, weight=AUXILIARY_WEIGHT))
+        if isinstance(each.example, PostExample)
+        else each
+        for each in labelled
+    ]
+
+
+def from_verdicts(workspace: Workspace, role: Role) -> list[LabelledRow]:
+    """Each item whose label is settled, with its entities as corrected and its near-copies as its group."""
+    items = [
+        item for item in every_item(workspace, judged=True) if item.settled and role_for(item.case) == role
+    ]
+    groups = near_copies([item.text for item in items], [item.picture for item in items])
+    return [
+        LabelledRow(item.id, example, item.columns)
+        for item, group in zip(items, groups, strict=True)
+        if item.settled and (example := _example(item.case, item.settled, items[group].id, {}))
+    ]
+
+
+def near_copies(texts: Sequence[str], pictures: Sequence[Picture | None]) -> list[int]:
+    """For each position, the first one that is linked to it by near-copies of a text or a picture."""
+    groups = DisjointSet(range(len(texts)))
+    text_prints = [fingerprints.text_fingerprint(text) for text in texts]
+    picture_prints = [_picture_fingerprint(picture) for picture in pictures]
+    kinds = [
+        (text_prints, fingerprints.text_buckets, fingerprints.text_buckets, fingerprints.same_text),
+        (
+            picture_prints,
+            fingerprints.picture_buckets,
+            fingerprints.picture_probes,
+            fingerprints.same_picture,
+        ),
+    ]
+    for prints, buckets, probes, same in kinds:
+        earlier: defaultdict[int, list[tuple[int, bytes]]] = defaultdict(list)
+        for position, own in enumerate(prints):
+            if own is None:
+                continue
+            for other, theirs in {entry for probe in probes(own) for entry in earlier.get(probe, ())}:
+                if not groups.connected(position, other) and same(own, theirs):
+                    groups.merge(position, other)
+            for bucket in buckets(own):
+                earlier[bucket].append((position, own))
+    first = {groups[min(subset)]: min(subset) for subset in groups.subsets()}
+    return [first[groups[position]] for position in range(len(texts))]
+
+
+def case_digest(case: Case) -> str:
+    """Tells later which cases a model has learned from, without keeping them."""
+    sides = [case.image] if isinstance(case, Post) else [case.claim_image, case.document_image]
+    document = "" if isinstance(case, Post) else case.document
+    return _digest(_text(case), document, *(picture_digest(picture) for picture in sides if picture))
+
+
+def _picture_fingerprint(picture: Picture | None) -> bytes | None:
+    try:
+        return fingerprints.picture_fingerprint(picture) if picture else None
+    except PictureError:
+        return None
+
+
+def _example(
+    case: Case, labels: Labels, group: str, columns: dict[str, str]
+) -> PostExample | PairExample | None:
+    split = columns.get("split", "")
+    split = "dev" if split in ("val", "valid", "validation") else split
+    if isinstance(case, Post):
+        return (
+            PostExample(case, labels.label, group, columns.get("event", ""), split) if labels.label else None
+        )
+    return (
+        PairExample(case, labels.text_label, labels.image_label, group, split)
+        if labels.text_label or labels.image_label
+        else None
+    )
+
+
+def _text(case: Case) -> str:
+    return case.text if isinstance(case, Post) else case.claim
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

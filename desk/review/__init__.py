@@ -1,0 +1,1 @@
+"""The queue, verdicts, sources and agreement, and who may see and do what."""

@@ -1,0 +1,72 @@
+"""Who may sign in, and as what."""
+
+import hashlib
+import secrets
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+from db import holds, tokens
+from desk.records import Name, now
+from desk.storage import store
+from desk.workspace import Workspace
+from engine.errors import FactloupeError
+from engine.records import Record
+
+Role: TypeAlias = Literal["reviewer", "admin"]
+
+
+class Person(Record):
+    name: Name | None
+    """None for somebody alone on loopback, who is asked for a name but proves nothing."""
+    role: Role
+
+
+class Issued(Record):
+    name: Name
+    role: Role
+    issued_at: datetime
+    revoked_at: datetime | None = None
+
+
+ALONE = Person(name=None, role="admin")
+
+
+def issue_token(workspace: Workspace, name: str, role: Role) -> str:
+    """It can be shown this once: only its digest is kept."""
+    if not 0 < len(name.strip()) <= 200:
+        raise FactloupeError("A token needs a name of 1 to 200 characters.")
+    token = "fl_" + secrets.token_urlsafe(32)
+    with store.writing(workspace) as connection:
+        tokens.add(
+            connection,
+            Issued(name=name, role=role, issued_at=now()).model_dump() | {"digest": _digest(token)},
+        )
+    return token
+
+
+def revoke_tokens(workspace: Workspace, name: str) -> None:
+    with store.writing(workspace) as connection:
+        if not tokens.revoke(connection, name, now()):
+            raise FactloupeError(f"{name} has no token to revoke.")
+        holds.release(connection, name)
+
+
+def issued_tokens(workspace: Workspace) -> list[Issued]:
+    with store.reading(workspace) as connection:
+        return [Issued.model_validate(row) for row in tokens.every(connection)]
+
+
+def is_team(workspace: Workspace) -> bool:
+    """Revoked tokens count, so that revoking the last one does not open the desk."""
+    with store.reading(workspace) as connection:
+        return tokens.any_issued(connection)
+
+
+def person_with(workspace: Workspace, token: str) -> Person | None:
+    with store.reading(workspace) as connection:
+        found = tokens.live(connection, _digest(token))
+    return Person.model_validate(found) if found else None
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.strip().encode()).hexdigest()

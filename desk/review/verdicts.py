@@ -1,0 +1,164 @@
+"""Saves and withdraws verdicts. Nothing is ever changed: a change of mind is a new verdict."""
+
+import hashlib
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from db import holds, items, verdicts
+from desk.records import Correction, Item, Labels, Scored, Verdict, now
+from desk.rows import Row
+from desk.storage import store
+from desk.storage.adding import add_rows
+from desk.storage.ledger import enter_analysis, enter_correction, enter_verdict, restate
+from desk.storage.loading import load, load_keys
+from desk.workspace import Workspace
+from engine.cases import Case, Pair, Post
+from engine.entities.records import Entity
+from engine.errors import FactloupeError
+from engine.factify.records import PairAnalysis
+from engine.khicl.records import PostAnalysis
+from engine.pictures import picture_digest
+
+CHECKED = "Checked"
+"""The batch of the cases that were pasted or uploaded one at a time."""
+
+
+class VerdictError(FactloupeError):
+    """The verdict does not fit its item, and was not saved."""
+
+
+def labels_asked(case: Case) -> tuple[str, ...]:
+    """The fields of `Labels` that a verdict on this case fills."""
+    if isinstance(case, Post):
+        return ("label",)
+    if not (case.claim_image and case.document_image):
+        return ("text_label",)
+    return ("text_label", "image_label") if case.claim and case.document else ("image_label",)
+
+
+def save_verdict(
+    workspace: Workspace,
+    id: str,
+    verdict: Verdict,
+    seen: PostAnalysis | PairAnalysis | None = None,
+    copies: Sequence[str] = (),
+) -> Item:
+    """Returns the item once the verdict is on disk. A token that was used before saves nothing more.
+
+    `seen` is the analysis that was on screen, and `copies` the ids of near-copies that get the verdict too.
+    """
+    with store.writing(workspace) as connection:
+        return _save(workspace, connection, load(workspace, connection, id), verdict, seen, copies)
+
+
+def save_checked(
+    workspace: Workspace, case: Case, verdict: Verdict, seen: PostAnalysis | PairAnalysis | None
+) -> Item:
+    """Stores a case that is in no batch, with its corrected entities and the verdict on it."""
+    _check_fit(case, verdict)
+    id = checked_id(case)
+    if rejected := add_rows(workspace, [Row(1, id, case)], CHECKED).rejected:
+        raise VerdictError(rejected[0].cause)
+    with store.writing(workspace) as connection:
+        item = load(workspace, connection, id)
+        if (
+            isinstance(case, Post)
+            and isinstance(item.case, Post)
+            and case.entities not in (None, item.case.entities)
+        ):
+            correction = Correction(at=now(), reviewer=verdict.reviewer, entities=case.entities or ())
+            enter_correction(connection, item.key, correction)
+        return _save(workspace, connection, item, verdict, seen, ())
+
+
+def checked_id(case: Case) -> str:
+    """The same for the same content, so that checking it again adds to one history."""
+    if isinstance(case, Pair):
+        texts, pictures = [case.claim, case.document], [case.claim_image, case.document_image]
+    else:
+        texts, pictures = [case.text], [case.image]
+    content = ascii([*texts, *(picture and picture_digest(picture) for picture in pictures)])
+    return "check-" + hashlib.sha256(content.encode()).hexdigest()[:12]
+
+
+def withdraw_verdict(workspace: Workspace, id: str, token: str, reviewer: str) -> Item:
+    """Undoes one's own verdict, on the copies too. It stays in the history, marked as withdrawn."""
+    with store.writing(workspace) as connection:
+        item = load(workspace, connection, id)
+        if not any(each.token == token and each.reviewer == reviewer for each in item.verdicts):
+            raise VerdictError("You can undo only a verdict of your own.")
+        for key, each in [*verdicts.copies_of(connection, token), (item.key, token)]:
+            verdicts.withdraw(connection, each, reviewer, now())
+            item = restate(workspace, connection, key)
+        return item
+
+
+def last_verdict(workspace: Workspace, reviewer: str) -> tuple[Item, Verdict] | None:
+    """The one that an undo would withdraw."""
+    return next(iter(recent_verdicts(workspace, 1, reviewer=reviewer, undoable=True)), None)
+
+
+def correct_entities(workspace: Workspace, id: str, reviewer: str, entities: tuple[Entity, ...]) -> None:
+    """They stand in for the linker's from now on, and the post is scored again."""
+    with store.writing(workspace) as connection:
+        correction = Correction(at=now(), reviewer=reviewer, entities=entities)
+        enter_correction(connection, load(workspace, connection, id).key, correction)
+
+
+def recent_verdicts(
+    workspace: Workspace, limit: int, offset: int = 0, reviewer: str | None = None, undoable: bool = False
+) -> list[tuple[Item, Verdict]]:
+    """Newest first."""
+    with store.reading(workspace) as connection:
+        found = verdicts.newest(connection, limit, offset, reviewer, undoable)
+        owners = load_keys(workspace, connection, list({key for key, _ in found}))
+    by_token = {verdict.token: (item, verdict) for item in owners for verdict in item.verdicts}
+    return [by_token[token] for _, token in found]
+
+
+def suggestion_of(analysis: PostAnalysis | PairAnalysis) -> str | None:
+    if isinstance(analysis, PostAnalysis):
+        return analysis.suggestion
+    return analysis.suggestion or (f"picture {analysis.image.label}" if analysis.image else None)
+
+
+def _save(
+    workspace: Workspace,
+    connection: Connection,
+    item: Item,
+    verdict: Verdict,
+    seen: PostAnalysis | PairAnalysis | None,
+    copies: Sequence[str],
+) -> Item:
+    if any(each.token == verdict.token for each in item.verdicts):
+        return item
+    _check_fit(item.case, verdict)
+    # Somebody who has answered once, and undone it, may have seen the other answers in between.
+    first = all(each.reviewer != verdict.reviewer for each in item.verdicts)
+    if first and not seen and item.hidden_from(verdict.reviewer):
+        verdict = verdict.model_copy(update={"blind": True})
+    if seen:
+        verdict = verdict.model_copy(update={"model": seen.model, "suggestion": suggestion_of(seen)})
+        # A newer analysis may have arrived behind the screen. A finished item keeps the one that was seen.
+        if seen != item.analysis:
+            enter_analysis(connection, item.key, Scored(at=now(), analysis=seen))
+    for id in copies:
+        copy = load(workspace, connection, id)
+        _check_fit(copy.case, verdict)
+        changes = {"token": verdicts.copy_token(verdict.token, copy.key), "copied_from": item.id}
+        enter_verdict(connection, copy.key, verdict.model_copy(update=changes | {"adjudicated": False}))
+        restate(workspace, connection, copy.key)
+    if not enter_verdict(connection, item.key, verdict):
+        raise VerdictError("This token was used for a verdict on another item. Send a new one.")
+    holds.release(connection, verdict.reviewer, item.key)
+    saved = restate(workspace, connection, item.key)
+    if item.analysis and saved.analysis != item.analysis and saved.status != "done":
+        items.change(connection, item.key, scoring="waiting")  # The next reviewer gets the newer one again.
+    return saved
+
+
+def _check_fit(case: Case, labels: Labels) -> None:
+    asked = labels_asked(case)
+    if tuple(name for name in Labels.model_fields if getattr(labels, name)) != asked:
+        raise VerdictError(f"A verdict on this item needs {' and '.join(asked)}, and no other label.")

@@ -1,0 +1,96 @@
+"""The work that goes on behind the review. Its state is in the database, so it resumes anywhere."""
+
+from collections.abc import Callable, Sequence
+
+from db import items, queue, settings
+from desk.records import Scored, now
+from desk.scoring.bulk import Bulk, bulk
+from desk.scoring.predicting import Analysis, Unscored, predict
+from desk.storage import store
+from desk.storage.ledger import enter_analysis
+from desk.storage.loading import load_keys
+from desk.storage.progress import left_to_score, scoring_counts
+from desk.workspace import Workspace
+from engine.cases import Case, Kind
+from engine.errors import ModelError
+from engine.records import Progress, quietly
+
+BATCHES: dict[Kind, int] = {"post": 16, "pair": 4}
+"""A few seconds of work for one processor, so that the item on a screen never waits long."""
+
+
+def score_some(
+    workspace: Workspace,
+    kind: Kind,
+    limit: int,
+    scorer: Callable[[Workspace, Sequence[Case]], Sequence[Analysis | Unscored]] = predict,
+) -> int:
+    """Scores up to `limit` waiting items, first those on somebody's screen. Returns how many it took.
+
+    An item whose model cannot run is set aside as stalled, so that it holds up no other. If all are,
+    it raises `ModelError`.
+    """
+    with store.reading(workspace) as connection:
+        started = settings.read(connection, "scoring round", 0)
+        taken = load_keys(workspace, connection, queue.waiting_keys(connection, kind, limit))
+    if not taken:
+        return 0
+    results = scorer(workspace, [item.case for item in taken])
+    with store.writing(workspace) as connection:
+        # While the model ran, another may have been adopted, or an item corrected, scored or erased.
+        if settings.read(connection, "scoring round", 0) != started:
+            return len(taken)
+        current = {item.key: item for item in load_keys(workspace, connection, [item.key for item in taken])}
+        for item, result in zip(taken, results, strict=True):
+            same = item.key in current and current[item.key].case == item.case
+            if not same or items.scoring_state(connection, item.key) != "waiting":
+                continue
+            if current[item.key].status == "done" and item.analysis and not item.analysis_outdated:
+                items.change(connection, item.key, scoring="scored")
+            elif not isinstance(result, Unscored):
+                enter_analysis(connection, item.key, Scored(at=now(), analysis=result))
+            else:
+                items.change(
+                    connection,
+                    item.key,
+                    scoring="failed" if result.lasting else "stalled",
+                    problem=result.cause,
+                )
+    causes = [each.cause for each in results if isinstance(each, Unscored) and not each.lasting]
+    if len(causes) == len(taken):
+        raise ModelError(causes[0])
+    return len(taken)
+
+
+def score_next(workspace: Workspace, scorer: Bulk) -> int:
+    """A batch of each kind. Returns how many items it took. Raises `ModelError` if it could score none."""
+    taken, failure = 0, None
+    for kind, size in BATCHES.items():
+        try:
+            taken += score_some(workspace, kind, size * scorer.scale, scorer.predict)
+        except ModelError as error:
+            failure = error
+    if failure and not taken:
+        raise failure
+    return taken
+
+
+def score_waiting(workspace: Workspace, progress: Progress = quietly) -> None:
+    """All that waits to be scored."""
+    retry_stalled(workspace)
+    scorer, total, done = bulk(), left_to_score(scoring_counts(workspace)), 0
+    while taken := score_next(workspace, scorer):
+        done += taken
+        progress("Scoring", min(done / max(total, 1), 1))
+
+
+def retry_stalled(workspace: Workspace) -> int:
+    with store.writing(workspace) as connection:
+        return items.queue_for_scoring(connection, lambda sort: sort["scoring"] == "stalled")
+
+
+def rescore_open(workspace: Workspace) -> int:
+    """After a change of model or graph. Finished items keep their analysis. Returns how many were queued."""
+    with store.writing(workspace) as connection:
+        settings.write(connection, "scoring round", settings.read(connection, "scoring round", 0) + 1)
+        return items.queue_for_scoring(connection, lambda sort: sort["status"] != "done")

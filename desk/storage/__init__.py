@@ -1,0 +1,1 @@
+"""Loading and saving: items, pictures, graphs, settings, backups and erasure."""

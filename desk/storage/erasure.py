@@ -1,0 +1,24 @@
+"""Removes an item for good."""
+
+from db import items
+from desk.storage import store
+from desk.storage.loading import NoSuchItemError
+from desk.storage.pictures import drop_unused
+from desk.workspace import Workspace
+
+
+def erase_item(workspace: Workspace, id: str) -> int:
+    """With its verdicts, analyses, corrections, fingerprints and the pairs made from it.
+
+    Its pictures go unless another item has them too. Returns the number of items erased.
+    """
+    with store.writing(workspace) as connection:
+        doomed = items.with_ids(connection, [id, *items.derived_ids(connection, id)])
+        if not doomed:
+            raise NoSuchItemError(id)
+        for stored in doomed:
+            items.erase(connection, stored)
+    drop_unused(workspace, {picture["name"] for stored in doomed for picture in stored.pictures})
+    with store.faults_explained():
+        store.database(store.location(workspace)).clear_log()
+    return len(doomed)

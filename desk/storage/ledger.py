@@ -1,0 +1,62 @@
+"""Adds to an item's history inside a transaction, and keeps its place in the queue in step."""
+
+from sqlalchemy import Connection
+
+from db import items, tables, verdicts
+from desk.records import Correction, History, Item, Scored, Verdict
+from desk.storage.loading import load_keys
+from desk.workspace import Workspace
+from engine.factify.records import PairAnalysis
+from engine.khicl.records import PostAnalysis
+
+
+def risk_and_doubt(analysis: PostAnalysis | PairAnalysis) -> tuple[float, float]:
+    """Each from 0 to 1. Risk is the chance of a rumor, or that a pair's text or picture is refuted."""
+    if isinstance(analysis, PostAnalysis):
+        risk = analysis.rumor_probability
+        return risk, 1.0 if analysis.suggestion == "unsure" else 1 - abs(2 * risk - 1)
+    sides = [side.probabilities or {side.label: 1.0} for side in (analysis.text, analysis.image) if side]
+    risk = max((side.get("refuted", 0.0) for side in sides), default=0.0)
+    # The likeliest of three labels has at least a third.
+    return risk, max((min(1.5 * (1 - max(side.values())), 1.0) for side in sides), default=1.0)
+
+
+def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
+    values = {"at": scored.at, "analysis": scored.analysis.model_dump(mode="json")}
+    items.attach(connection, tables.analyses, key, values)
+    risk, doubt = risk_and_doubt(scored.analysis)
+    items.change(connection, key, risk=risk, doubt=doubt, scoring="scored", problem=None)
+
+
+def enter_correction(connection: Connection, key: int, correction: Correction) -> None:
+    items.attach(connection, tables.corrections, key, correction.model_dump())
+    items.change(connection, key, scoring="waiting")
+
+
+def enter_verdict(connection: Connection, key: int, verdict: Verdict) -> bool:
+    """Whether it was new. Follow it with `restate`."""
+    new = verdicts.append(connection, key, verdict.model_dump(exclude={"withdrawn_at"}))
+    if verdict.withdrawn_at:
+        verdicts.withdraw(connection, verdict.token, verdict.reviewer, verdict.withdrawn_at)
+    return new
+
+
+def restate(workspace: Workspace, connection: Connection, key: int) -> Item:
+    (item,) = load_keys(workspace, connection, [key])
+    items.change(connection, key, status=item.status, opinions=len(item.opinions))
+    return item
+
+
+def merge_history(workspace: Workspace, connection: Connection, item: Item, history: History) -> int:
+    """Enters what the item lacks of an imported history. Returns the number of new verdicts."""
+    # The latest is the one in force, so an older export must not come after what the desk has done since.
+    for correction in history.corrections:
+        if not item.corrections or correction.at > item.corrections[-1].at:
+            enter_correction(connection, item.key, correction)
+    for scored in history.analyses:
+        if scored.analysis.kind == item.kind and (not item.analyses or scored.at > item.analyses[-1].at):
+            enter_analysis(connection, item.key, scored)
+    entered = sum(enter_verdict(connection, item.key, verdict) for verdict in history.verdicts)
+    if history.verdicts:
+        restate(workspace, connection, item.key)
+    return entered

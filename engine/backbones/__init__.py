@@ -1,0 +1,1 @@
+"""The pretrained models: download, device, precision, encoders and their cache."""

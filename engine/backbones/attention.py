@@ -1,0 +1,24 @@
+"""A transformer's own attention weights, for showing where it looks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from engine.backbones.twins import twin_of
+
+
+def attention_weights(model: Any, inputs: Mapping[str, Tensor]) -> Tensor:
+    """For a batch of one: (layers, heads, from, to).
+
+    The fused attention that scoring uses returns no weights. Switching it off on the shared model
+    would reach other requests, so this runs a twin that shares only the parameters.
+    """
+    twin = twin_of(model)
+    twin.set_attn_implementation("eager")
+    with torch.no_grad():
+        output = twin(
+            **{name: value.to(model.device) for name, value in inputs.items()}, output_attentions=True
+        )
+    return torch.cat(output.attentions).float().cpu()

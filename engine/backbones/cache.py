@@ -1,0 +1,88 @@
+"""Keeps what a frozen backbone made of an input, so that it runs once for all its uses."""
+
+import hashlib
+import os
+import tempfile
+import threading
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from cachetools import LRUCache
+
+from engine.pictures import picture_digest
+from engine.records import Picture
+
+Input = TypeVar("Input", bound=str | Picture | tuple[str, ...])
+Output = TypeVar("Output")
+
+_recent: LRUCache[str, Any] = LRUCache(maxsize=1024)
+_lock = threading.Lock()
+
+
+def cached(
+    what: str, inputs: Sequence[Input], compute: Callable[[list[Input]], Sequence[Output]]
+) -> list[Output]:
+    """`compute(inputs)`, run only on the distinct inputs that `what` has not met lately.
+
+    Results are tensors on the CPU, numbers and strings, or lists, tuples and dicts of them. With
+    FACTLOUPE_FEATURE_CACHE set to a folder they are also kept there, for repeated training runs.
+    """
+    keys = [_key(what, value) for value in inputs]
+    known = {key: found for key in set(keys) if (found := _recall(key)) is not None}
+    missing = {key: value for key, value in zip(keys, inputs, strict=True) if key not in known}
+    if missing:
+        for key, result in zip(missing, compute(list(missing.values())), strict=True):
+            known[key] = result
+            _keep(key, result)
+    return [known[key] for key in keys]
+
+
+@contextmanager
+def disk_cache() -> Iterator[None]:
+    """For a process that passes over the same inputs many times, and more of them than memory keeps."""
+    if "FACTLOUPE_FEATURE_CACHE" in os.environ:
+        yield
+        return
+    with tempfile.TemporaryDirectory(prefix="factloupe-") as folder:
+        os.environ["FACTLOUPE_FEATURE_CACHE"] = folder
+        try:
+            yield
+        finally:
+            del os.environ["FACTLOUPE_FEATURE_CACHE"]
+
+
+def clear_cache() -> None:
+    with _lock:
+        _recent.clear()
+
+
+def _key(what: str, value: str | Picture | tuple[str, ...]) -> str:
+    content = picture_digest(value) if isinstance(value, Path | bytes) else value
+    return hashlib.sha256(ascii((what, content)).encode()).hexdigest()
+
+
+def _file(key: str) -> Path | None:
+    folder = os.environ.get("FACTLOUPE_FEATURE_CACHE")
+    return Path(folder, key[:2], key) if folder else None
+
+
+def _recall(key: str) -> Any:
+    with _lock:
+        found = _recent.get(key)
+    if found is None and (file := _file(key)) and file.exists():
+        return torch.load(file, weights_only=True)
+    return found
+
+
+def _keep(key: str, result: object) -> None:
+    with _lock:
+        _recent[key] = result
+    if file := _file(key):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_name(uuid.uuid4().hex)
+        torch.save(result, draft)
+        draft.replace(file)

@@ -1,0 +1,1 @@
+"""Whether a document's text bears out a claim."""

@@ -1,0 +1,153 @@
+"""The default model's text half: find the evidence, read it with the claim, and weigh the reading."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import torch
+from more_itertools import chunked
+from torch import Tensor
+
+from engine.cases import SubLabel
+from engine.factify.halves import UNTRAINED_TEXT, HalfExample, Outcome
+from engine.factify.heads import Head, judgement_of, pack_heads
+from engine.factify.records import LABELS
+from engine.factify.sentences import without_urls
+from engine.factify.text import reader
+from engine.factify.text.passages import CLAIM_CHARACTERS, READ_CHARACTERS, RULING, Excerpt, find_excerpts
+from engine.khicl.doubt import unreadable_because
+from engine.records import Progress
+
+CUES = 5
+WARNING_CUES = slice(3, 5)
+OWN_LOGITS = slice(CUES, CUES + len(LABELS))
+TEXT_WIDTHS = {"read": CUES + reader.WIDTH, "skipped": CUES}
+
+PULL = 1200.0
+CUE_FREEDOM = 10.0
+ADAPTING_PULL = 400.0
+ADAPTING_BALANCE = 0.7
+TRUST = 0.04
+CAUTION = 0.25
+WARINESS = torch.tensor([1.0, 1.8])
+"""For each of `WARNING_CUES`."""
+FEWEST_SKIPPED = 30
+
+_CAPTION = re.compile(r"\b(?:photo(?:graph)?|picture|image|screenshot|video|footage)s?\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class TextHalf:
+    heads: Mapping[str, Head] = field(default_factory=dict)
+    """`read` weighs a reading. `skipped` judges unrelated documents unread; without it, all are read."""
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
+        if "read" not in self.heads or not pairs:
+            return [UNTRAINED_TEXT] * len(pairs)
+        excerpts = find_excerpts(pairs)
+        skipped = [
+            self.skips(excerpt, document) for excerpt, (_, document) in zip(excerpts, pairs, strict=True)
+        ]
+        return [
+            Outcome(
+                judgement_of(self.heads["skipped" if skip else "read"](row)),
+                evidence=excerpt.passages,
+                notes=_notes(claim, excerpt, skip),
+                doubt=_doubt(excerpt),
+            )
+            for (claim, _), excerpt, skip, row in zip(
+                pairs, excerpts, skipped, _features(excerpts, skipped), strict=True
+            )
+        ]
+
+    def skips(self, excerpt: Excerpt, document: str) -> bool:
+        return "skipped" in self.heads and _unrelated(excerpt, document)
+
+    def taught(self, lessons: Sequence[HalfExample[str]], progress: Progress) -> "TextHalf":
+        lessons = [lesson for lesson in lessons if not lesson.dev]
+        excerpts: list[Excerpt] = []
+        for batch in chunked(lessons, 64):
+            progress("Finding the evidence", len(excerpts) / len(lessons))
+            excerpts += find_excerpts([lesson.sides for lesson in batch])
+        skipped = [
+            _unrelated(excerpt, lesson.sides[1]) for excerpt, lesson in zip(excerpts, lessons, strict=True)
+        ]
+        if not ("skipped" in self.heads if self.heads else FEWEST_SKIPPED <= sum(skipped) < len(skipped)):
+            skipped = [False] * len(lessons)
+        rows: list[Tensor] = []
+        for start in range(0, len(lessons), 64):
+            progress("Reading the pairs", start / len(lessons))
+            rows += _features(excerpts[start : start + 64], skipped[start : start + 64])
+
+        progress("Fitting the weights", 0.0)
+        heads = dict(self.heads)
+        for name, wanted in (("read", False), ("skipped", True)):
+            if places := [place for place, skip in enumerate(skipped) if skip == wanted]:
+                features = torch.stack([rows[place] for place in places])
+                heads[name] = self._fitted(name, features, [lessons[place].label for place in places])
+        return TextHalf(heads)
+
+    def tensors(self) -> dict[str, Tensor]:
+        return pack_heads(self.heads)
+
+    def _fitted(self, name: str, features: Tensor, labels: Sequence[SubLabel]) -> Head:
+        if name == "skipped":
+            return (self.heads.get(name) or Head.blank(features)).fitted(features, labels, pull=1.0)
+        if name in self.heads:
+            return self.heads[name].fitted(features, labels, ADAPTING_PULL, ADAPTING_BALANCE)
+        freedom = torch.ones(features.shape[1])
+        freedom[: OWN_LOGITS.stop] = CUE_FREEDOM
+        return _tempered(Head.blank(features, freedom).fitted(features, labels, PULL, balance=1.0))
+
+
+def _tempered(head: Head) -> Head:
+    """Adds back some of the entailment model's own logits, and a lean toward "not entailed".
+
+    Both help on a set that the head has never seen. Support also needs more where the evidence calls
+    something false or unverified, since the entailment model takes a quoted claim for support whatever
+    follows it; and where the claim is a caption, since a false caption gets most of the picture right.
+    """
+    weight, bias = head.weight.clone(), head.bias + TRUST * head.centre[OWN_LOGITS]
+    weight[:, OWN_LOGITS] += TRUST * head.scale[OWN_LOGITS].diag()
+    bias[LABELS.index("not_entailed")] += CAUTION
+    weight[LABELS.index("entailed"), WARNING_CUES] -= WARINESS * head.scale[WARNING_CUES]
+    bias[LABELS.index("entailed")] -= WARINESS @ head.centre[WARNING_CUES]
+    return replace(head, weight=weight, bias=bias)
+
+
+def cues(excerpt: Excerpt) -> Tensor:
+    """How near the texts are, whether either holds a ruling, and whether a caption adds words of its own."""
+    rulings = [bool(RULING.search(text)) for text in (excerpt.claim, excerpt.premise)]
+    adds = excerpt.coverage < 1 and bool(_CAPTION.search(excerpt.claim))
+    return torch.tensor([excerpt.similarity, excerpt.coverage, *rulings, adds])
+
+
+def _unrelated(excerpt: Excerpt, document: str) -> bool:
+    """A short document is always read: a false caption may share no word with the true one."""
+    return len(document) > READ_CHARACTERS and excerpt.similarity < 0.3 and excerpt.coverage < 0.5
+
+
+def _features(excerpts: Sequence[Excerpt], skipped: Sequence[bool]) -> list[Tensor]:
+    pairs = list(zip(excerpts, skipped, strict=True))
+    readings = iter(
+        reader.readings([(excerpt.premise, excerpt.claim) for excerpt, skip in pairs if not skip])
+    )
+    return [cues(excerpt) if skip else torch.cat([cues(excerpt), next(readings)]) for excerpt, skip in pairs]
+
+
+def _notes(claim: str, excerpt: Excerpt, skipped: bool) -> tuple[str, ...]:
+    notes = []
+    if len(without_urls(claim).strip()) > CLAIM_CHARACTERS:
+        notes.append(f"Only the first {CLAIM_CHARACTERS} characters of the claim were read.")
+    if skipped:
+        notes.append("No sentence of the document is near the claim, so none was read closely.")
+    elif len(excerpt.evidence) < excerpt.sentences:
+        notes.append(f"The model searched all {excerpt.sentences:,} sentences, and read only those marked.")
+    return tuple(notes)
+
+
+def _doubt(excerpt: Excerpt) -> str | None:
+    for side, text in (("Claim", excerpt.claim), ("Document", excerpt.premise)):
+        if reason := unreadable_because(text, "en"):
+            return f"{side}: {reason}"
+    return None

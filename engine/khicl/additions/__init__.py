@@ -1,0 +1,1 @@
+"""The terms that Factloupe adds to the paper's."""

@@ -1,0 +1,1 @@
+"""The paper's blocks, one to a module."""

@@ -1,0 +1,1 @@
+"""Fitting a KhiCL model, from the backbones or from another."""
