@@ -12,8 +12,7 @@ import os
 import resource
 import statistics
 import time
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from operator import eq
 from pathlib import Path
 from typing import Any
@@ -26,11 +25,10 @@ from assets import ASSETS
 from engine.backbones.cache import clear_cache
 from engine.backbones.device import batch_size, device_name
 from engine.cases import Pair, Post
-from engine.factify.model import load
-from engine.graph.graph import open_graph
+from engine.contract import Context, Model
+from engine.factify.model import FactifyModel
 from engine.khicl.model import KhiclModel
 
-Analyse = Callable[[Sequence[Any]], list[Any]]
 PICTURES = ("image", "claim_image", "document_image")
 WARM_UP = 4
 
@@ -56,23 +54,23 @@ def examples(file: Path, count: int) -> list[tuple[Any, str]]:
     return [example(row) for key, row in distinct.items() if key][:count]
 
 
-def timed(predict: Analyse, items: Sequence[Any], size: int) -> tuple[list[float], list[Any]]:
+def timed(model: Model, items: Sequence[Any], size: int) -> tuple[list[float], list[Any]]:
     clear_cache()
     seconds, analyses = [], []
     for chunk in chunked(items, size):
         started = time.perf_counter()
-        analyses += predict(chunk)
+        analyses += model.predict(chunk, Context())
         seconds.append(time.perf_counter() - started)
     return seconds, analyses
 
 
-def compare(name: str, predict: Analyse, labelled: list[tuple[Any, str]]) -> None:
-    predict([case for case, _ in labelled[:WARM_UP]])
+def compare(name: str, model: Model, labelled: list[tuple[Any, str]]) -> None:
+    model.predict([case for case, _ in labelled[:WARM_UP]], Context())
     items, truth = zip(*labelled[WARM_UP:], strict=True)
     os.environ["FACTLOUPE_PRECISION"] = "full"
-    plain, plain_analyses = timed(predict, items, 1)
+    plain, plain_analyses = timed(model, items, 1)
     del os.environ["FACTLOUPE_PRECISION"]
-    bulk, bulk_analyses = timed(predict, items, batch_size(64))
+    bulk, bulk_analyses = timed(model, items, batch_size(64))
     before, after = (
         [(a.leaning, None) if a.kind == "post" else (a.text.label, a.label) for a in analyses]
         for analyses in (plain_analyses, bulk_analyses)
@@ -99,12 +97,12 @@ if __name__ == "__main__":
     if arguments.untrained:
         give_random_weights(arguments.untrained)
     print(device_name(), "with untrained backbones" if arguments.untrained else "")
-    of_posts = partial(KhiclModel.load(ASSETS / "models/khicl").predict, graph=open_graph())
-    of_pairs = load(ASSETS / "models/factify").predict
-    for name, predict, file in [
+    of_posts = KhiclModel.load(ASSETS / "models/khicl")
+    of_pairs = FactifyModel.load(ASSETS / "models/factify")
+    for name, model, file in [
         ("posts with a picture", of_posts, "pheme/posts.jsonl"),
         ("captions with two pictures", of_pairs, "verite/pairs.jsonl"),
         ("claims with a whole web page", of_pairs, "wice/pairs.jsonl"),
     ]:
-        compare(name, predict, examples(arguments.data / file, arguments.items + WARM_UP))
+        compare(name, model, examples(arguments.data / file, arguments.items + WARM_UP))
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")

@@ -1,12 +1,12 @@
 """`factloupe serve`."""
 
-import os
 import tempfile
 from typing import Annotated
 
 import typer
 
 from cli.options import WorkspaceOption
+from engine.environment import set_environment
 
 OPTIONS = {
     "server.address": "127.0.0.1",
@@ -58,15 +58,15 @@ def serve(
     if not is_loopback(host):
         sign_in = True
     if sign_in is not None:
-        os.environ["FACTLOUPE_SIGN_IN"] = str(int(sign_in))
+        set_environment(sign_in=sign_in)
     if not scoring:
-        os.environ["FACTLOUPE_SCORING"] = "0"
+        set_environment(scoring=False)
     with tempfile.TemporaryDirectory() as empty:
         if learn_only:  # The process is not told where the desk is, so no page can reach it.
-            os.environ.update(FACTLOUPE_LEARN_ONLY="1", FACTLOUPE_WORKSPACE=empty, FACTLOUPE_DATABASE_URL="")
+            set_environment(learn_only=True, workspace=empty, database_url="")
         else:
             found = Workspace.find(workspace)
-            os.environ["FACTLOUPE_WORKSPACE"] = str(found.root)
+            set_environment(workspace=found.root)
             typer.echo(f"Workspace: {found.root}", err=True)
             if not people.is_team(found) and sign_in:
                 typer.echo("Nobody can sign in yet. Run: factloupe tokens add NAME --admin", err=True)

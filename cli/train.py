@@ -15,7 +15,7 @@ from cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from desk.learning.examples import LabelledRow
-    from desk.scoring.catalogue import Role
+    from desk.scoring.catalogue import Slot
     from desk.workspace import Workspace
 
 RecipeOption = Annotated[
@@ -52,26 +52,27 @@ def train(
     """Train a model and save it in the workspace, for `--model NAME` or the Models page."""
     from desk.learning import adoption, training
     from desk.learning.examples import as_auxiliary, from_verdicts
-    from desk.learning.lineage import read_lineage
-    from desk.scoring.catalogue import ROLES, new_folder
+    from desk.learning.lineage import save_model
+    from desk.scoring.catalogue import SLOTS, new_folder
     from desk.workspace import Workspace
 
     desk, reporter = Workspace.find(workspace), RowReporter()
-    name = new_folder(desk, name or f"desk-{datetime.now():%Y%m%d-%H%M%S}").name
+    folder = new_folder(desk, name or f"desk-{datetime.now():%Y%m%d-%H%M%S}")
     with progress_bar() as progress:
         labelled = (
             _read(files, columns, desk, reporter)
             if files
-            else [each for role in ROLES for each in from_verdicts(desk, role)]
+            else [each for slot in SLOTS.values() for each in from_verdicts(desk, slot)]
         )
-        role = training.role_named(desk, model) or training.commonest_role(labelled)
+        slot = training.slot_to_train(desk, model, labelled)
         labelled += as_auxiliary(_read(also or [], None, desk, reporter))
-        plan = training.plan_for(desk, role, model, fresh=fresh, fine_tune=fine_tune)
+        plan = training.plan_for(desk, slot, model, fresh=fresh, fine_tune=fine_tune)
         source = ", ".join(file.name for file in files) if files else "the desk's verdicts"
-        folder = training.train(desk, plan, _only(role, labelled), name, source, progress)
-    print(f"Saved {name} in {folder}. {read_lineage(folder).finding}", file=sys.stderr)
+        fitted, lineage = training.train(desk, plan, _only(slot, labelled), source, progress)
+        save_model(fitted, folder, slot.title, lineage)
+    print(f"Saved {folder.name} in {folder}. {lineage.finding}", file=sys.stderr)
     if adopt:
-        adoption.adopt(desk, name)
+        adoption.adopt(desk, folder.name)
     reporter.finish()
 
 
@@ -104,6 +105,7 @@ def evaluate(
     from desk.scoring.catalogue import folder_named, in_use
     from desk.workspace import Workspace
     from engine.backbones.cache import disk_cache
+    from engine.contract import Context
 
     if not by and (also or fine_tune or model == "paper"):
         raise typer.BadParameter("--also, --fine-tune and --model paper retrain, so they need --by.")
@@ -115,16 +117,18 @@ def evaluate(
         labelled = _read([file], columns, desk, reporter)
         if submission and not labelled:
             return reporter.finish()
-        role = training.role_named(desk, model) or training.commonest_role(labelled)
-        labelled = _only(role, labelled)
+        slot = training.slot_to_train(desk, model, labelled)
+        labelled = _only(slot, labelled)
+        context = Context(desk.graphs, progress)
         if by:
-            plan = training.plan_for(desk, role, model, fresh=True, fine_tune=fine_tune)
-            more = _only(role, as_auxiliary(_read(also or [], None, desk, reporter)))
-            judged = evaluation.left_out(desk, plan, labelled, by, more, progress)
+            plan = training.plan_for(desk, slot, model, fresh=True, fine_tune=fine_tune)
+            more = _only(slot, as_auxiliary(_read(also or [], None, desk, reporter)))
+            predicted = evaluation.left_out(plan, labelled, by, more, context)
         else:
-            folder = folder_named(desk, model) if model else in_use(desk, role)
-            judged = evaluation.on_test_rows(desk, folder, labelled, progress)
-    print(json.dumps(evaluation.summarise(judged, rule), indent=1))
+            folder = folder_named(desk, model) if model else in_use(desk, slot)
+            predicted = evaluation.on_test_rows(folder, labelled, context)
+    scores = evaluation.summarise(predicted, rule)
+    print(json.dumps({name: each.model_dump() for name, each in scores.items()}, indent=1))
     reporter.finish()
 
 
@@ -141,12 +145,10 @@ def _read(
     return labelled
 
 
-def _only(role: "Role", labelled: Sequence["LabelledRow"]) -> list["LabelledRow"]:
-    from desk.scoring.catalogue import ROLES
-
-    kept = [each for each in labelled if each.role == role]
+def _only(slot: "Slot", labelled: Sequence["LabelledRow"]) -> list["LabelledRow"]:
+    kept = [each for each in labelled if each.slot == slot]
     if others := len(labelled) - len(kept):
         print(
-            f"This model is for {ROLES[role]}. Rows left out as another model's: {others:,}.", file=sys.stderr
+            f"This model is for {slot.title}. Rows left out as another model's: {others:,}.", file=sys.stderr
         )
     return kept

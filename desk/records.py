@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, SerializeAsAny, StringConstraints
 
-from engine.cases import Case, Kind, Post, PostLabel, SubLabel
+from engine.cases import SIDES, Case, PostLabel, Question, SubLabel, Task
 from engine.entities.records import Entity
-from engine.factify.records import PairAnalysis
 from engine.factify.rules import consolidate
-from engine.khicl.records import PostAnalysis
+from engine.predictions import PairPrediction, PostPrediction, Prediction
 from engine.records import Picture, Record
+from engine.registry import read_prediction
 
 Status: TypeAlias = Literal["open", "second", "disputed", "done"]
 """No verdict yet; another opinion is wanted; the opinions differ; settled."""
@@ -43,6 +43,11 @@ Moment: TypeAlias = Annotated[  # In the first or last year, a change of time zo
 ]
 Note: TypeAlias = Annotated[str, StringConstraints(max_length=100_000), AfterValidator(storable)]
 Link: TypeAlias = Annotated[str, StringConstraints(pattern=r"^(?i:https?)://[^\s\x00]+$", max_length=4000)]
+AnyPrediction: TypeAlias = Annotated[
+    SerializeAsAny[PostPrediction] | SerializeAsAny[PairPrediction],
+    BeforeValidator(lambda given: read_prediction(given) if isinstance(given, dict) else given),
+]
+"""Read and written with all its model's detail."""
 
 
 class Labels(Record):
@@ -55,6 +60,11 @@ class Labels(Record):
     @property
     def choice(self) -> tuple[PostLabel | None, SubLabel | None, SubLabel | None]:
         return self.label, self.text_label, self.image_label
+
+    @property
+    def by_question(self) -> dict[Question, str]:
+        """Those that are given."""
+        return {question: label for question, label in zip(SIDES, self.choice, strict=True) if label}
 
     @property
     def overall(self) -> str | None:
@@ -90,7 +100,7 @@ class Verdict(Answer):
 
 class Scored(Record):
     at: Moment
-    analysis: PostAnalysis | PairAnalysis = Field(discriminator="kind")
+    analysis: AnyPrediction
 
 
 class Correction(Record):
@@ -137,19 +147,19 @@ class Item:
     blind: bool
 
     @property
-    def kind(self) -> Kind:
-        return "post" if isinstance(self.case, Post) else "pair"
+    def kind(self) -> Task:
+        return self.case.task
 
     @property
     def text(self) -> str:
-        return self.case.text if isinstance(self.case, Post) else self.case.claim
+        return self.case.text
 
     @property
     def picture(self) -> Picture | None:
-        return self.case.image if isinstance(self.case, Post) else self.case.claim_image
+        return self.case.picture
 
     @property
-    def analysis(self) -> PostAnalysis | PairAnalysis | None:
+    def analysis(self) -> Prediction | None:
         return self.analyses[-1].analysis if self.analyses else None
 
     @property

@@ -1,10 +1,11 @@
 """The folder that holds everything a desk stores."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+from engine.environment import environment
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Workspace:
 
     @classmethod
     def find(cls, chosen: Path | None = None) -> "Workspace":
-        root = chosen or os.environ.get("FACTLOUPE_WORKSPACE") or user_data_path("factloupe")
+        root = chosen or environment().workspace or user_data_path("factloupe")
         return cls(Path(root).expanduser().resolve())
 
     @property

@@ -1,14 +1,19 @@
-"""What the engines judge and learn from."""
+"""What models are asked about, and what they learn from."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from engine.entities.records import Entity
 from engine.records import Picture
 
-Kind: TypeAlias = Literal["post", "pair"]
+Task: TypeAlias = Literal["post", "pair"]
 PostLabel: TypeAlias = Literal["rumor", "non-rumor"]
 SubLabel: TypeAlias = Literal["entailed", "not_entailed", "refuted"]
+Question: TypeAlias = Literal["label", "text_label", "image_label"]
+"""What a label answers, by the name of its column."""
+
+SIDES: dict[Question, str] = {"label": "post", "text_label": "text", "image_label": "picture"}
+"""What each question is about."""
 
 
 @dataclass(frozen=True)
@@ -18,13 +23,59 @@ class Post:
     entities: tuple[Entity, ...] | None = None
     """When given, as after a reviewer's correction, these stand in for the linker's."""
 
+    task: ClassVar[Task] = "post"
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.image
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """By field, as are `pictures`."""
+        return {"text": self.text}
+
+    @property
+    def pictures(self) -> dict[str, Picture | None]:
+        return {"image": self.image}
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """Those that a verdict on this case answers."""
+        return ("label",)
+
 
 @dataclass(frozen=True)
 class Pair:
+    """Has the properties of a `Post` too, in which the claim comes first."""
+
     claim: str = ""
     document: str = ""
     claim_image: Picture | None = None
     document_image: Picture | None = None
+
+    task: ClassVar[Task] = "pair"
+
+    @property
+    def text(self) -> str:
+        return self.claim
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.claim_image
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {"claim": self.claim, "document": self.document}
+
+    @property
+    def pictures(self) -> dict[str, Picture | None]:
+        return {"claim_image": self.claim_image, "document_image": self.document_image}
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        if not (self.claim_image and self.document_image):
+            return ("text_label",)
+        return ("text_label", "image_label") if self.claim and self.document else ("image_label",)
 
 
 Case: TypeAlias = Post | Pair
@@ -40,6 +91,10 @@ class PostExample:
     split: str = ""
     weight: float = 1.0
 
+    @property
+    def labels(self) -> dict[Question, str]:
+        return {"label": self.label}
+
 
 @dataclass(frozen=True)
 class PairExample:
@@ -48,3 +103,11 @@ class PairExample:
     image_label: SubLabel | None
     group: str
     split: str = ""
+
+    @property
+    def labels(self) -> dict[Question, str]:
+        sides: dict[Question, str | None] = {"text_label": self.text_label, "image_label": self.image_label}
+        return {question: label for question, label in sides.items() if label}
+
+
+Example: TypeAlias = PostExample | PairExample

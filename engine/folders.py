@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError
 
 from engine.errors import ModelError
 from engine.records import Record
@@ -22,11 +22,13 @@ CARD = "README.md"
 
 class Manifest(Record):
     format: Literal[1] = 1
-    architecture: Literal["khicl", "factify", "uofa"]
-    settings: dict[str, JsonValue]
+    architecture: str
+    settings: dict[str, JsonValue] = Field(default_factory=dict)
 
 
 def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(f"The model {folder.name} is missing from {folder.parent}.")
     try:
         return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except (OSError, ValidationError) as error:

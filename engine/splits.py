@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from engine.cases import PairExample, PostExample
-
-Example = TypeVar("Example", PostExample, PairExample)
+from engine.cases import Example
 
 
 class Fold(NamedTuple):
@@ -31,6 +29,14 @@ def leaving_out(examples: Sequence[Example], values: Sequence[str | None]) -> It
         scored = [own == value for own in values]
         groups = {example.group for example, is_scored in zip(examples, scored, strict=True) if is_scored}
         yield Fold(value, [example.group not in groups for example in examples], scored)
+
+
+def k_fold(examples: Sequence[Example], count: int) -> Iterator[Fold]:
+    """Deals the groups out in turn, label by label, so that a rare label is in as many folds as it can be."""
+    ordered = sorted(examples, key=lambda example: (list(example.labels.values()), example.group))
+    groups = dict.fromkeys(example.group for example in ordered)
+    dealt = {group: str(turn % count) for turn, group in enumerate(groups)}
+    return leaving_out(examples, [dealt[example.group] for example in examples])
 
 
 def unsplit(examples: Sequence[Example]) -> list[Example]:

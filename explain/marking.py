@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from engine.attribution.records import WordWeight
 from explain.palette import FOCUS, signed, translucent
-from explain.records import WordWeight
 
 _TEXT = Markup(
     '<div dir="auto" style="white-space: pre-wrap; overflow-wrap: anywhere; line-height: 1.7">{}</div>'

@@ -9,10 +9,12 @@ import jinja2
 from markupsafe import Markup
 from PIL import Image
 
+from engine.attribution.records import PostAttribution
 from engine.cases import Pair, Post
 from engine.factify.records import PairAnalysis
-from engine.khicl.records import PostAnalysis
+from engine.khicl.records import PostAnalysis, entities_of
 from engine.pictures import open_picture
+from engine.predictions import PostPrediction
 from explain.marking import Mark, marked_html, weight_marks
 from explain.network import network_html
 from explain.overlay import overlaid
@@ -20,7 +22,6 @@ from explain.pair.pictures import claim_regions
 from explain.pair.wording import summary
 from explain.palette import signed
 from explain.post import figures, wording
-from explain.post.records import PostAttribution
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("explain", "."), autoescape=True)
 
@@ -40,25 +41,19 @@ def render(sections: Sequence[Section], footer: str) -> str:
     )
 
 
-def post_sections(post: Post, analysis: PostAnalysis, attribution: PostAttribution | None) -> list[Section]:
-    images = [open_picture(post.image)] if post.image else []
-    suggestion = f"{wording.headline(analysis)} ({wording.chance(analysis)}). {analysis.unsure_because or ''}"
+def post_sections(
+    post: Post, prediction: PostPrediction, attribution: PostAttribution | None
+) -> list[Section]:
+    images, entities = [open_picture(post.image)] if post.image else [], entities_of(prediction)
+    said = f"{wording.headline(prediction)} ({wording.chance(prediction)}). {prediction.unsure_because or ''}"
     sections = [
         Section(
             "The post",
-            analysis.notes,
-            marked_html(post.text, figures.entity_marks(analysis.entities)),
-            [overlaid(image, figures.entity_regions(analysis.entities)) for image in images],
+            prediction.notes,
+            marked_html(post.text, figures.entity_marks(entities)),
+            [overlaid(image, figures.entity_regions(entities)) for image in images],
         ),
-        Section("What the model suggests", [suggestion, wording.why(analysis), wording.MEANING]),
-        Section(
-            "What moved the score",
-            [
-                f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}.",
-                wording.TERMS,
-            ],
-            bars=[(name, value) for name, value, _ in figures.split_rows(analysis, most_pairs=6)],
-        ),
+        Section("What the model suggests", [said, wording.MEANING]),
     ]
     if attribution:
         sections.append(
@@ -69,6 +64,13 @@ def post_sections(post: Post, analysis: PostAnalysis, attribution: PostAttributi
                 [overlaid(image, weights=attribution.regions) for image in images],
             )
         )
+    return sections + (_khicl_sections(prediction) if isinstance(prediction, PostAnalysis) else [])
+
+
+def _khicl_sections(analysis: PostAnalysis) -> list[Section]:
+    total = f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}."
+    bars = [(name, value) for name, value, _ in figures.split_rows(analysis, most_pairs=6)]
+    sections = [Section("What moved the score", [wording.why(analysis), total, wording.TERMS], bars=bars)]
     if pairs := [analysis.pairs[at] for at in figures.paths_to_draw(analysis, 6)]:
         drawn = network_html([pair.path for pair in pairs], [pair.contribution.value for pair in pairs])
         sections.append(Section("Paths in the knowledge graph", markup=Markup(drawn)))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from desk.workspace import Workspace
+from engine.contract import Context
 
 os.environ["FACTLOUPE_PRECISION"] = "full"  # So that tolerances mean the same on every processor.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -25,18 +26,16 @@ def tiny_recipe(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_model(tiny_recipe):
-    from engine.graph.graph import open_graph
-    from engine.khicl.training.fitting import train
     from tests import tiny
 
-    return train(tiny.examples(80), open_graph(), tiny_recipe)
+    return tiny_recipe.fit(tiny.examples(80), Context())
 
 
 @pytest.fixture
 def tiny_desk(workspace, tiny_model):
     """A workspace whose model for English posts is the tiny one."""
-    from desk.scoring.catalogue import record_adoption
+    from desk.scoring.catalogue import SLOTS, change_adopted
 
     tiny_model.save(workspace.models / "tiny", "A tiny model.")
-    record_adoption(workspace, "en", "tiny")
+    change_adopted(workspace, SLOTS["en"], lambda names: [*names, "tiny"])
     return workspace

@@ -3,16 +3,16 @@
 import io
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from desk.scoring.explaining import attribute
-from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
+from engine.attribution.records import Attribution
 from engine.cases import Case
 from engine.errors import FactloupeError
 from engine.pictures import open_picture
+from engine.predictions import Prediction
 from engine.records import Picture
 from explain.overlay import overlaid
 from ui.background import when_ready
@@ -20,7 +20,7 @@ from ui.figures import data_download
 from ui.text import plain
 
 
-def attribution_when_ready(workspace: Workspace, case: Case, analysis: Analysis) -> Any:
+def attribution_when_ready(workspace: Workspace, case: Case, analysis: Prediction) -> Attribution | None:
     """None while it is worked out, and if it cannot be. Either way the page says so."""
     try:
         work = partial(attribute, workspace, case, analysis)

@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from desk.records import Verdict
-from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.cases import Case, Post
 from engine.entities.records import Entity
-from engine.factify.records import PairAnalysis
-from engine.khicl.records import PostAnalysis
+from engine.predictions import Prediction
 from ui.post.view import show_post
 from ui.report import report_button
 from ui.text import plain
@@ -20,7 +18,7 @@ from ui.what_if import what_if
 def show_case(
     workspace: Workspace,
     case: Case,
-    analysis: Analysis | None,
+    analysis: Prediction | None,
     *,
     key: str,
     blur: bool = False,
@@ -29,14 +27,13 @@ def show_case(
 ) -> None:
     """`verdicts` go into the report that can be downloaded here."""
     if isinstance(case, Post):
-        of_post = analysis if isinstance(analysis, PostAnalysis) else None
-        show_post(workspace, case, of_post, key=key, blur=blur, on_correction=on_correction)
+        assert analysis is None or analysis.kind == "post"
+        show_post(workspace, case, analysis, key=key, blur=blur, on_correction=on_correction)
     else:
         from ui.pair.view import show_pair
 
-        show_pair(
-            workspace, case, analysis if isinstance(analysis, PairAnalysis) else None, key=key, blur=blur
-        )
+        assert analysis is None or analysis.kind == "pair"
+        show_pair(workspace, case, analysis, key=key, blur=blur)
     if analysis is None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -14,7 +14,7 @@ def pick_example() -> str | None:
     picked = None
     with st.container(horizontal=True):
         for name, sample in samples().items():
-            icon = ":material/chat:" if isinstance(sample.case, Post) else ":material/compare:"
+            icon = ":material/chat:" if sample.case.task == "post" else ":material/compare:"
             if st.button(plain(sample.title), key=f"example-{name}", icon=icon):
                 picked = name
     st.caption("The examples' texts are invented. They are scored live, like any other.")

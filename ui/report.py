@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import streamlit as st
 
 from desk.records import Verdict
-from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.cases import Case
+from engine.predictions import Prediction
 
 
 def report_button(
-    workspace: Workspace, case: Case, analysis: Analysis, verdicts: Sequence[Verdict], *, key: str
+    workspace: Workspace, case: Case, analysis: Prediction, verdicts: Sequence[Verdict], *, key: str
 ) -> None:
     def written() -> str:
         from desk.exports.report import report

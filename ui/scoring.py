@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from desk.scoring.predicting import Analysis, predict_one
+from desk.scoring.predicting import predict_one
 from desk.workspace import Workspace
 from engine.cases import Case
 from engine.errors import ModelError
+from engine.predictions import Prediction
 from ui.background import when_ready
 from ui.text import plain
 
 
-def analysis_when_ready(workspace: Workspace, case: Case) -> Analysis | None:
+def analysis_when_ready(workspace: Workspace, case: Case) -> Prediction | None:
     """None while the model works, and if it cannot. Either way the page says so."""
     work = partial(predict_one, workspace, case)
     try:

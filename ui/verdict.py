@@ -6,12 +6,12 @@ import streamlit as st
 from pydantic import ValidationError
 
 from desk.records import Answer, Labels, Verdict, new_token
-from desk.review.verdicts import checked_id, labels_asked, save_checked, withdraw_verdict
-from desk.scoring.predicting import Analysis
+from desk.review.verdicts import checked_id, save_checked, withdraw_verdict
 from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from engine.cases import Case
 from engine.errors import FactloupeError
+from engine.predictions import Prediction
 from ui.people import ask_name, reviewer
 from ui.text import plain
 
@@ -91,7 +91,7 @@ def answer_form(
     picked = st.session_state.get(f"{key}-picked", {})
     problem = st.session_state.pop(f"{key}-problem", None)
     with st.form(key, enter_to_submit=False):
-        for name in labels_asked(case):
+        for name in case.questions:
             heading, choices = CHOICES[name]
             st.caption(heading)
             with st.container(horizontal=True, gap="xsmall"):
@@ -137,7 +137,7 @@ def _pressed(
         return
     state = st.session_state
     picked = state[f"{key}-picked"] = state.get(f"{key}-picked", {}) | choice
-    if len(picked) < len(labels_asked(case)):
+    if len(picked) < len(case.questions):
         return
     try:
         on_answer(
@@ -158,7 +158,7 @@ def _pressed(
     del state[f"{key}-picked"]
 
 
-def verdict_form(workspace: Workspace, case: Case, analysis: Analysis | None, *, key: str) -> None:
+def verdict_form(workspace: Workspace, case: Case, analysis: Prediction | None, *, key: str) -> None:
     """For a case that is not in the workspace. Nothing is stored until a verdict is given."""
     if not (name := reviewer()):
         st.caption("Give your name to log a verdict.")

@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from desk.scoring.predicting import Analysis
 from desk.scoring.what_if import predict_what_if
 from desk.workspace import Workspace
-from engine.cases import Case, Pair, Post
+from engine.cases import SIDES, Case, Pair, Post
 from engine.errors import FactloupeError
+from engine.khicl.records import PostAnalysis, entities_of
 from engine.pictures import picture_bytes
+from engine.predictions import Prediction
 from engine.records import Box, Picture
 from explain.post.wording import headline
 from explain.what_if import covered
@@ -19,7 +20,7 @@ from ui.pictures import show_picture
 from ui.text import plain
 
 
-def what_if(workspace: Workspace, case: Case, analysis: Analysis, *, key: str, blur: bool = False) -> None:
+def what_if(workspace: Workspace, case: Case, analysis: Prediction, *, key: str, blur: bool = False) -> None:
     try:
         changed, dropped = _changes(case, analysis, key, blur)
         work = partial(predict_what_if, workspace, case, analysis, changed, dropped)
@@ -35,10 +36,10 @@ def what_if(workspace: Workspace, case: Case, analysis: Analysis, *, key: str, b
     st.caption("The item itself does not change.")
 
 
-def _changes(case: Case, analysis: Analysis, key: str, blur: bool) -> tuple[Case, tuple[str, ...]]:
+def _changes(case: Case, analysis: Prediction, key: str, blur: bool) -> tuple[Case, tuple[str, ...]]:
     left, right = st.columns(2)
     with right:
-        image = _changed_picture(case.image if isinstance(case, Post) else case.claim_image, key, blur)
+        image = _changed_picture(case.picture, key, blur)
     with left:
         if isinstance(case, Pair):
             claim = st.text_area("Claim", case.claim, key=f"{key}-claim")
@@ -46,9 +47,9 @@ def _changes(case: Case, analysis: Analysis, key: str, blur: bool) -> tuple[Case
             return Pair(claim, document, image, case.document_image), ()
         st.session_state.setdefault(f"{key}-text", case.text)
         text = st.text_area("Text", key=f"{key}-text")
-        if analysis.kind == "post" and analysis.lettering and case.image:
+        if isinstance(analysis, PostAnalysis) and analysis.lettering and case.image:
             lettering_button(picture_bytes(case.image), f"{key}-text")
-        linked = dict.fromkeys(entity.label for entity in getattr(analysis, "entities", ()) if entity.node)
+        linked = dict.fromkeys(entity.label for entity in entities_of(analysis) if entity.node)
         dropped = st.multiselect("Drop entities", linked, key=f"{key}-dropped", select_all=False)
         return Post(text, image), tuple(dropped)
 
@@ -66,16 +67,14 @@ def _changed_picture(original: Picture | None, key: str, blur: bool) -> Picture 
     return picture
 
 
-def _in_short(analysis: Analysis) -> str:
+def _in_short(analysis: Prediction) -> str:
     if analysis.kind == "post":
-        score = f"Rumor score {analysis.rumor_probability:.1%}, logit {analysis.logit:+.2f}"
-        return f"{headline(analysis)}  \n{score}"
-    sides = {"Text": None if analysis.doubt else analysis.text, "Picture": analysis.image}
-    return (f"{plain(analysis.doubt)}  \n" if analysis.doubt else "") + "  \n".join(
-        f"{side}: "
+        return f"{headline(analysis)}  \nRumor score {analysis.rumor_probability:.1%}"
+    lines = [
+        f"{SIDES[question].capitalize()}: "
         + ", ".join(
-            f"{label.replace('_', ' ')} {chance:.0%}" for label, chance in judged.probabilities.items()
+            f"{label.replace('_', ' ')} {chance:.0%}" for label, chance in output.probabilities.items()
         )
-        for side, judged in sides.items()
-        if judged
-    )
+        for question, output in analysis.usable.items()
+    ]
+    return "  \n".join(filter(None, [plain(analysis.doubt or ""), *lines]))

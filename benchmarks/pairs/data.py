@@ -11,7 +11,7 @@ import pandas as pd
 from assets import ASSETS
 from benchmarks.pairs.written import written_cases
 from engine.cases import Pair, PairExample
-from engine.factify.model import FactifyModel, load
+from engine.factify.model import FactifyModel
 
 SHIPPED = ASSETS / "models" / "factify"
 CLAIM_SETS = ("climate-fever", "healthver", "factcheck-bench")
@@ -22,7 +22,7 @@ FNC1_TEST_ROWS = 1000
 
 
 def shipped_model() -> FactifyModel:
-    return load(SHIPPED)
+    return FactifyModel.load(SHIPPED)
 
 
 def shuffled_rows(data: Path, name: str) -> list[dict[str, Any]]:

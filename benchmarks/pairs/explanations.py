@@ -23,13 +23,14 @@ from scipy.stats import spearmanr
 from benchmarks.pairs import photos
 from benchmarks.pairs.data import CLAIM_SETS, scored_sample, shipped_model
 from engine.cases import Pair, SubLabel
-from engine.factify.records import Judgement, PairAnalysis
+from engine.contract import Context
+from engine.factify.image.regions import cell_numbers
+from engine.factify.records import PairAnalysis
 from engine.factify.text import reader
+from engine.factify.text.inspection import PairInspection
 from engine.pictures import open_picture
-from explain.pair.attribution import attribute_regions
+from engine.predictions import Judgement
 from explain.pair.pictures import aligned_pictures
-from explain.pair.reading import Reading, reading_of
-from explain.pair.regions import cell_numbers
 
 RANDOM_DRAWS = 2
 chance = random.Random(0)
@@ -49,11 +50,11 @@ def fifths(*rankings: Sequence[float]) -> list[list[int]]:
     return tops + [chance.sample(places, count) for _ in range(RANDOM_DRAWS)]
 
 
-def word_values(reading: Reading, weights: list[float]) -> list[float]:
+def word_values(reading: PairInspection, weights: list[float]) -> list[float]:
     return [word.weight for words in reading.words(weights) for word in words]
 
 
-def without_words(reading: Reading, chosen: list[int]) -> Pair:
+def without_words(reading: PairInspection, chosen: list[int]) -> Pair:
     sides = reading.words([0.0] * len(reading.tokens()))
     words = [(side, word) for side, each in enumerate(sides) for word in each]
     texts = [reading.pair.claim, reading.pair.document]
@@ -70,8 +71,8 @@ def check_words(pairs: Sequence[Pair]) -> None:
         if weight.dim() == 2:
             weight.normal_(0, 0.02)
     errors, moves, correlations, seconds = [], [], [], []
-    for pair, analysis in zip(pairs, model.predict(pairs), strict=True):
-        if analysis.text is None or (reading := reading_of(model, pair)) is None:
+    for pair, analysis in zip(pairs, model.predict(pairs, Context()), strict=True):
+        if analysis.text is None or (reading := model.text.inspect(pair)) is None:
             continue
         label, started = analysis.text.label, time.process_time()
         weights, completeness = reading.attributions(label)
@@ -79,7 +80,9 @@ def check_words(pairs: Sequence[Pair]) -> None:
         errors.append(completeness.acceptable)
         values = word_values(reading, weights)
         looked = word_values(reading, reading.attention()[:, :, 0].mean((0, 1)).tolist())
-        shorter = model.predict([without_words(reading, chosen) for chosen in fifths(values, looked)])
+        shorter = model.predict(
+            [without_words(reading, chosen) for chosen in fifths(values, looked)], Context()
+        )
         if all(each.text for each in shorter):  # A side left without words has no score.
             moves.append([abs(odds(each.text, label) - odds(analysis.text, label)) for each in shorter])
         if len(errors) % 5 == 1:
@@ -101,8 +104,8 @@ def check_regions(name: str, pairs: Sequence[Pair]) -> None:
     """A deleted cell of a doctored copy is filled from the original, as grey would be one more change."""
     model = shipped_model()
     moves = []
-    for pair, analysis in zip(pairs, model.predict(pairs), strict=True):
-        if analysis.image is None or (regions := attribute_regions(model, pair, analysis)) is None:
+    for pair, analysis in zip(pairs, model.predict(pairs, Context()), strict=True):
+        if analysis.image is None or (regions := model.regions(pair, analysis)) is None:
             continue
         label = analysis.image.label
         pixels = np.asarray(open_picture(pair.claim_image or b""))
@@ -111,7 +114,10 @@ def check_regions(name: str, pairs: Sequence[Pair]) -> None:
         masks = [np.isin(cells, chosen)[..., None] for chosen in fifths(np.ravel(regions).tolist())]
         changed = [replace(pair, claim_image=_png(np.where(mask, filling, pixels))) for mask in masks]
         moves.append(
-            [abs(odds(each.image, label) - odds(analysis.image, label)) for each in model.predict(changed)]
+            [
+                abs(odds(each.image, label) - odds(analysis.image, label))
+                for each in model.predict(changed, Context())
+            ]
         )
     top, *at_random = np.mean(moves, axis=0)
     print(

@@ -8,7 +8,8 @@ from more_itertools import divide
 
 from benchmarks.pairs.data import as_examples, shuffled_rows
 from engine.cases import PairExample, SubLabel
-from engine.factify.model import train
+from engine.contract import Context
+from engine.factify.model import untrained
 from engine.factify.records import LABELS
 from engine.factify.uofa import PaperText
 from engine.metrics import score_labels
@@ -24,7 +25,9 @@ def report(name: str, test: Sequence[PairExample], said: Sequence[SubLabel]) -> 
 def fnc1(data: Path) -> None:
     examples = as_examples(data, "fnc1", shuffled_rows(data, "fnc1"))
     test = [example for example in examples if example.split == "test"]
-    half = train([example for example in examples if example.split == "train"], architecture="uofa").text
+    half = (
+        untrained("uofa").fit([example for example in examples if example.split == "train"], Context()).text
+    )
     assert isinstance(half, PaperText) and half.network
     # Not through `predict`, which would also search each of 25,413 documents for passages to show.
     logits, _ = half.network(half.inputs([(example.case.claim, example.case.document) for example in test]))
@@ -35,7 +38,7 @@ def casia(data: Path) -> None:
     """Cut in the middle: each original is the unrelated picture of its neighbour, and this head memorises."""
     examples = sorted(as_examples(data, "casia", shuffled_rows(data, "casia")), key=lambda each: each.group)
     learnt, test = map(list, divide(2, examples))
-    analyses = train(learnt, architecture="uofa").predict([each.case for each in test])
+    analyses = untrained("uofa").fit(learnt, Context()).predict([each.case for each in test], Context())
     report("CASIA", test, [analysis.image.label for analysis in analyses if analysis.image])
 
 

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from benchmarks.pairs import photos
 from benchmarks.pairs.data import as_examples, shipped_model, shuffled_rows
 from engine.cases import Pair, PairExample
+from engine.contract import Context
 from engine.factify.records import PairAnalysis
 from engine.metrics import score_labels
 from engine.pictures import open_picture
@@ -21,7 +22,7 @@ STAMPS = ("FALSE", "BREAKING NEWS", "Share before they delete it", "@dailywatch"
 
 
 def report(name: str, examples: Sequence[PairExample], pairs: Sequence[Pair]) -> list[PairAnalysis]:
-    analyses = shipped_model().predict(pairs)
+    analyses = shipped_model().predict(pairs, Context())
     truth, groups = [str(each.image_label) for each in examples], [each.group for each in examples]
     scores = score_labels(truth, [each.image.label if each.image else "" for each in analyses], groups)
     print(f"{name}, {scores.rows} rows: accuracy {scores.accuracy}, {scores.labels} {scores.confusion}")

@@ -24,7 +24,8 @@ from benchmarks.pairs.data import (
 )
 from benchmarks.pairs.written import written_cases
 from engine.cases import Pair, PairExample
-from engine.factify.model import FactifyModel, train
+from engine.contract import Context
+from engine.factify.model import FactifyModel, untrained
 from engine.factify.records import LABELS
 from engine.factify.text import reader
 from engine.factify.text.passages import find_excerpts
@@ -36,7 +37,7 @@ DRAWS = 5
 
 def predicted(model: FactifyModel, examples: Sequence[PairExample]) -> list[str]:
     pairs = [Pair(example.case.claim, example.case.document) for example in examples]
-    analyses = [analysis for batch in chunked(pairs, 256) for analysis in model.predict(batch)]
+    analyses = [analysis for batch in chunked(pairs, 256) for analysis in model.predict(batch, Context())]
     return [analysis.text.label if analysis.text else "not_entailed" for analysis in analyses]
 
 
@@ -65,7 +66,10 @@ def unadapted(data: Path) -> None:
 def left_out(data: Path) -> None:
     """Each set unseen, and then after a desk has labelled some of its rows, whole claims at a time."""
     for name in CLAIM_SETS:
-        model, test = train(text_recipe(data, without=name)), scored_sample(data, name)
+        model, test = (
+            untrained("factify").fit(text_recipe(data, without=name), Context()),
+            scored_sample(data, name),
+        )
         before = predicted(model, test)
         print(f"{name} left out: macro-F1 {scored(test, before).macro_f1}")
         gains = []
@@ -78,7 +82,7 @@ def left_out(data: Path) -> None:
                 *((each, label) for each, label in zip(test, before, strict=True) if each.group not in seen),
                 strict=True,
             )
-            adapted = train([replace(example, split="") for example in labelled], start=model)
+            adapted = model.fit([replace(example, split="") for example in labelled], Context())
             gains.append(
                 scored(rest, predicted(adapted, rest)).macro_f1.value - scored(rest, old).macro_f1.value
             )

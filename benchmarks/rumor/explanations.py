@@ -17,11 +17,11 @@ from scipy.stats import spearmanr
 from assets import ASSETS
 from benchmarks.rumor.data import rows_of
 from engine.cases import Post
-from engine.graph.graph import open_graph
+from engine.contract import Context
+from engine.khicl.attribution import attribute_post
 from engine.khicl.features import GRID
 from engine.khicl.model import KhiclModel
 from engine.records import Box
-from explain.post.attribution import attribute_post
 from explain.post.inspection import Inspection
 from explain.post.lessons import attention_by_word
 from explain.what_if import covered
@@ -55,14 +55,14 @@ def randomised(model: KhiclModel) -> KhiclModel:
 
 def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
     torch.manual_seed(0)
-    model, graph = KhiclModel.load(ASSETS / "models" / "khicl"), open_graph()
+    model, context = KhiclModel.load(ASSETS / "models" / "khicl"), Context()
     posts = [each.example.case for each in rows_of(data, "pheme") if each.example.split == "test"]
     found: defaultdict[str, list[float]] = defaultdict(list)
     changed: list[tuple[str, float, Post]] = []
     for number, at in enumerate(random.permutation(len(posts))[:count]):
-        seen = Inspection(model, graph, posts[at])
+        seen = Inspection(model, context, posts[at])
         analysis, started = seen.analysis, time.process_time()
-        attribution = attribute_post(seen)
+        attribution = attribute_post(model, seen.post, context)
         found["processor seconds to attribute"].append(time.process_time() - started)
         found["integral within 5%"].append(attribution.completeness.acceptable)
         terms = sum(term.value for term in analysis.contributions if term.name != "wording")
@@ -70,7 +70,7 @@ def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
         # The entities stay, as they do in the attributions. "Top" is toward the side that the post leans to.
         post, side = replace(seen.post, entities=analysis.entities), np.sign(analysis.logit)
         weights = np.array([word.weight for word in attribution.words])
-        other = attribute_post(Inspection(randomised(model), graph, replace(post, image=None))).words
+        other = attribute_post(randomised(model), replace(post, image=None), context).words
         if len(weights) > 2:
             found["rank correlation with random weights"].append(
                 spearmanr(weights, [w.weight for w in other])[0]
@@ -92,7 +92,7 @@ def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
                 (f"regions, {name}", analysis.logit, without_cells(post, top_fifth(ranking)))
                 for name, ranking in cells.items()
             ]
-    after = model.predict([post for _, _, post in changed], graph)
+    after = model.predict([post for _, _, post in changed], context)
     for (name, before, _), analysis in zip(changed, after, strict=True):
         found[f"logit moved by deleting {name}"].append(abs(analysis.logit - before))
     for name, values in found.items():

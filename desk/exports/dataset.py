@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from desk.exports.card import Tally, data_card
 from desk.exports.portable import portable
-from desk.exports.records import Export, picture_name, pictures_of, record, texts_of
+from desk.exports.records import Export, picture_name, pictures_of, record
 from desk.records import Item
 from engine.errors import FactloupeError
 
@@ -60,7 +60,7 @@ def _row_groups(export: Export, tally: Tally) -> Iterator[tuple[str, list[dict[s
         tally.count(item, row)
         waiting.setdefault(item.kind, []).append(row)
         pictures = filter(None, (*(row[name] for name in pictures_of(item)), *row["more_images"]))
-        size += 4000 + sum(map(len, texts_of(item).values())) + sum(len(each["bytes"]) for each in pictures)
+        size += 4000 + sum(map(len, item.case.texts.values())) + sum(len(each["bytes"]) for each in pictures)
         if size > _GROUP_BYTES:
             yield from waiting.items()
             waiting, size = {}, 0

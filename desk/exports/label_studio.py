@@ -74,18 +74,11 @@ def _marked(verdict: Verdict) -> list[dict[str, Any]]:
 
 
 def _predictions(item: Item) -> list[dict[str, Any]]:
-    if (analysis := item.analysis) is None:
+    if not (item.analysis and (usable := item.analysis.usable)):
         return []
-    choices: dict[str, str]
-    if analysis.kind == "post":
-        choices = {} if analysis.suggestion == "unsure" else {"label": analysis.suggestion}
-        score = max(analysis.rumor_probability, 1 - analysis.rumor_probability)
-    else:
-        judged = {"text_label": None if analysis.doubt else analysis.text, "image_label": analysis.image}
-        sides = {name: side for name, side in judged.items() if side}
-        choices = {name: side.label for name, side in sides.items()}
-        score = min((side.probabilities.get(side.label, 1.0) for side in sides.values()), default=0.0)
-    return [{"model_version": analysis.model, "score": score, "result": _results(choices)}] if choices else []
+    result = _results({question: output.label for question, output in usable.items()})
+    score = min(output.probability for output in usable.values())
+    return [{"model_version": item.analysis.model, "score": score, "result": result}]
 
 
 def _results(choices: Mapping[str, str | None]) -> list[dict[str, Any]]:

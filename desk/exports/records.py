@@ -9,7 +9,6 @@ from typing import Any
 from desk.intake.own import OWN_MARK, exported_name
 from desk.records import Item, Verdict
 from desk.review.agreement import Agreement
-from engine.cases import Post
 
 
 def picture_name(picture: Path) -> str:
@@ -33,18 +32,7 @@ class Export:
 
 def pictures_of(item: Item) -> dict[str, Path | None]:
     """By field. An item's pictures are always files."""
-    case = item.case
-    sides = (
-        {"image": case.image}
-        if isinstance(case, Post)
-        else {"claim_image": case.claim_image, "document_image": case.document_image}
-    )
-    return {name: side if isinstance(side, Path) else None for name, side in sides.items()}
-
-
-def texts_of(item: Item) -> dict[str, str]:
-    case = item.case
-    return {"text": case.text} if isinstance(case, Post) else {"claim": case.claim, "document": case.document}
+    return {name: side if isinstance(side, Path) else None for name, side in item.case.pictures.items()}
 
 
 def deciding_verdicts(item: Item) -> list[Verdict]:
@@ -61,7 +49,7 @@ def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -
     return {
         "id": item.id,
         "kind": item.kind,
-        **texts_of(item),
+        **item.case.texts,
         **{name: picture and place(picture) for name, picture in pictures_of(item).items()},
         **({"more_images": [place(picture) for picture in item.more_images]} if item.more_images else {}),
         **_labels(item),
@@ -100,9 +88,7 @@ def _labels(item: Item) -> dict[str, Any]:
 def _suggestion(item: Item) -> dict[str, Any]:
     if (analysis := item.analysis) is None:
         return {}
-    if analysis.kind == "pair":
-        return {"suggestion": analysis.suggestion, "model": analysis.model}
-    return analysis.model_dump(include={"suggestion", "rumor_probability", "model"})
+    return {"suggestion": analysis.suggestion, **analysis.scores, "model": analysis.model}
 
 
 def json_bytes(value: object) -> bytes:

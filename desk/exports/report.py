@@ -5,27 +5,35 @@ from datetime import UTC, date
 
 from desk.records import Verdict
 from desk.scoring.explaining import attribute
-from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
-from engine.cases import Case, Pair, Post
+from engine.attribution.records import PostAttribution
+from engine.cases import Case, Pair
 from engine.errors import ModelError
+from engine.factify.records import PairAnalysis
+from engine.predictions import Prediction
 from explain.report import Section, pair_sections, post_sections, render
 
 
-def report(workspace: Workspace, case: Case, analysis: Analysis, verdicts: Sequence[Verdict] = ()) -> str:
-    if isinstance(case, Post) and analysis.kind == "post":
-        try:
-            first, *rest = post_sections(case, analysis, attribute(workspace, case, analysis))
-        except ModelError as error:
-            first, *rest = *post_sections(case, analysis, None), Section("Words and regions", [str(error)])
-    else:
-        assert isinstance(case, Pair) and analysis.kind == "pair"
-        first, *rest = pair_sections(case, analysis)
+def report(workspace: Workspace, case: Case, analysis: Prediction, verdicts: Sequence[Verdict] = ()) -> str:
+    first, *rest = _sections(workspace, case, analysis)
     said = [_in_words(verdict) for verdict in verdicts if not verdict.withdrawn_at]
     people = Section(
         "Verdicts", said or ["Nobody has given a verdict. What follows is a model's suggestion."]
     )
     return render([first, people, *rest], f"Made on {date.today()} with the model {analysis.model}.")
+
+
+def _sections(workspace: Workspace, case: Case, prediction: Prediction) -> list[Section]:
+    if isinstance(case, Pair):
+        assert prediction.kind == "pair"
+        return pair_sections(case, PairAnalysis.of(prediction))
+    assert prediction.kind == "post"
+    try:
+        attribution = attribute(workspace, case, prediction)
+    except ModelError as error:
+        return [*post_sections(case, prediction, None), Section("Words and regions", [str(error)])]
+    assert isinstance(attribution, PostAttribution)
+    return post_sections(case, prediction, attribution)
 
 
 def _in_words(verdict: Verdict) -> str:

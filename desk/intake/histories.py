@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from desk.intake.values import as_text
 from desk.records import History, Verdict
 from desk.rows import Carried
-from engine.cases import Case, Post
+from engine.cases import Case
 from engine.errors import FactloupeError
 
 
@@ -26,7 +26,7 @@ def read_history(own: dict[str, Any], annotations: Sequence[Verdict], case: Case
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise FactloupeError("Its verdicts or history are not the JSON that an export writes.") from error
 
-    foreign = ("text_label", "image_label") if isinstance(case, Post) else ("label",)
+    foreign = ("text_label", "image_label") if case.task == "post" else ("label",)
     if any(getattr(verdict, name) for verdict in history.verdicts for name in foreign):
         raise FactloupeError("Its verdicts mix a post's label with a pair's.")
     added = [annotation.model_copy(update=dict.fromkeys(foreign)) for annotation in annotations]

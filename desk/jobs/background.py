@@ -18,6 +18,7 @@ from desk.duplicates.index import is_behind
 from desk.storage.progress import left_to_score, scoring_counts
 from desk.storage.store import StorageError
 from desk.workspace import Workspace
+from engine.environment import environment
 
 RESTART_SECONDS = 30
 
@@ -47,9 +48,9 @@ class Job:
         self.problem = ""
         # With -P and this path it imports the server's code, not a `desk` that lies in the current folder.
         command = [sys.executable, "-P", "-m", "desk.jobs.worker", self.name]
-        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+        variables = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
         with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=variables
         ) as worker:
             for line in worker.stdout or ():
                 if line.startswith(b'{"'):
@@ -62,7 +63,7 @@ MATCHING = Job("matching", is_behind)
 
 
 def scoring_is_on() -> bool:
-    return os.environ.get("FACTLOUPE_SCORING") != "0"
+    return environment().scoring
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 
 from filelock import FileLock, Timeout
 
-from desk.scoring.catalogue import Role, new_folder
+from desk.scoring.catalogue import SLOTS, new_folder
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from engine.folders import replace_file
@@ -32,7 +32,7 @@ class Doubted(Record):
 
 class Job(Record):
     task: Task
-    role: Role
+    role: str
     name: str = ""
     state: Literal["starting", "running", "done", "failed"] = "starting"
     step: str = "Starting"
@@ -103,20 +103,22 @@ def _run(workspace: Workspace) -> None:
         progress("Gathering the labels", 0)
         from desk.learning import rechecking, training
         from desk.learning.examples import from_verdicts
+        from desk.learning.lineage import save_model
 
-        labelled = from_verdicts(workspace, job.role)
+        labelled = from_verdicts(workspace, SLOTS[job.role])
         if job.task == "retrain":
-            plan = training.plan_for(workspace, job.role)
-            training.train(workspace, plan, labelled, job.name, "the desk's verdicts", progress)
+            plan = training.plan_for(workspace, SLOTS[job.role])
+            model, lineage = training.train(workspace, plan, labelled, "the desk's verdicts", progress)
+            save_model(model, new_folder(workspace, job.name), plan.slot.title, lineage)
             _write(workspace, job, state="done")
         else:
-            doubted = rechecking.most_doubted(workspace, job.role, labelled, progress)
+            doubted = rechecking.most_doubted(workspace, SLOTS[job.role], labelled, progress)
             _write(
                 workspace,
                 job,
                 state="done",
                 doubted=tuple(
-                    Doubted(id=id, label=label, likelihood=chance) for id, label, chance in doubted
+                    Doubted(id=id, label=label, likelihood=chance) for id, _, label, chance in doubted
                 ),
             )
     except FactloupeError as error:

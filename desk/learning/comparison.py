@@ -2,13 +2,14 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from desk.scoring.predicting import Analysis, judge_with
-from desk.workspace import Workspace
-from engine.cases import PostLabel, SubLabel
+from engine.cases import Case, Example, Question
+from engine.contract import Context, Model
+from engine.evaluation import predict_examples
 from engine.metrics import Estimate, macro_f1_gain, score_labels
+from engine.predictions import Output, Prediction
 from engine.records import Record
 
 FEWEST_HELD_OUT = 20
@@ -33,38 +34,25 @@ class Comparison(Record):
         )
 
 
-class Answer(NamedTuple):
+class Graded(NamedTuple):
     """One label of one case, beside what a model made of it."""
 
-    side: str
+    question: Question
     truth: str
-    said: str
-    probabilities: dict[str, float]
+    output: Output
 
 
-def answers(
-    label: PostLabel | None, text: SubLabel | None, image: SubLabel | None, analysis: Analysis
-) -> list[Answer]:
-    """A post gives one answer; a pair gives one for each side that is both labelled and judged."""
-    if analysis.kind == "post":
-        chances = {"rumor": analysis.rumor_probability, "non-rumor": 1 - analysis.rumor_probability}
-        return [Answer("post", label, analysis.leaning, chances)] if label else []
-    sides = [("text", text, analysis.text), ("picture", image, analysis.image)]
+def graded(labels: Mapping[Question, str], prediction: Prediction) -> list[Graded]:
+    """One for each question that is both labelled and answered."""
+    outputs = prediction.outputs
     return [
-        Answer(
-            side, truth, judged.label, {str(name): chance for name, chance in judged.probabilities.items()}
-        )
-        for side, truth, judged in sides
-        if truth and judged
+        Graded(question, truth, outputs[question])
+        for question, truth in labels.items()
+        if question in outputs
     ]
 
 
-def answers_to(example: Any, analysis: Analysis) -> list[Answer]:
-    labels = (getattr(example, name, None) for name in ("label", "text_label", "image_label"))
-    return answers(next(labels), next(labels), next(labels), analysis)
-
-
-def hold_out(examples: Sequence[Any], seen: Sequence[bool]) -> list[bool]:
+def hold_out(examples: Sequence[Example], seen: Sequence[bool]) -> list[bool]:
     """About a third of the examples, in whole groups that the old model never saw. None, if too few."""
     sizes = Counter(example.group for example in examples)
     spoilt = {example.group for example, was_seen in zip(examples, seen, strict=True) if was_seen}
@@ -77,23 +65,21 @@ def hold_out(examples: Sequence[Any], seen: Sequence[bool]) -> list[bool]:
     return [count >= FEWEST_HELD_OUT and example.group in chosen for example in examples]
 
 
-def compare(workspace: Workspace, old: Any, new: Any, examples: Sequence[Any]) -> Comparison | None:
+def compare(
+    old: Model[Case], new: Model[Case], examples: Sequence[Example], context: Context
+) -> Comparison | None:
     """None if the held-out labels are all the same, which says nothing of a model."""
-    cases = [example.case for example in examples]
-    analyses = zip(
-        examples, judge_with(workspace, old)(cases), judge_with(workspace, new)(cases), strict=True
+    both = zip(
+        predict_examples(old, examples, context), predict_examples(new, examples, context), strict=True
     )
     rows = [
         (
-            f"{before.side} {before.truth}",
-            f"{before.side} {before.said}",
-            f"{before.side} {after.said}",
+            *(f"{question} {label}" for label in (truth, output.label, after.outputs[question].label)),
             example.group,
         )
-        for example, old_analysis, new_analysis in analyses
-        for before in answers_to(example, old_analysis)
-        for after in answers_to(example, new_analysis)
-        if before.side == after.side
+        for (example, before), (_, after) in both
+        for question, truth, output in graded(example.labels, before)
+        if question in after.outputs
     ]
     if len({truth for truth, *_ in rows}) < 2:
         return None

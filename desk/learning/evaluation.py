@@ -3,116 +3,73 @@
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
-from more_itertools import chunked, map_reduce
+from more_itertools import map_reduce
 
-from desk.learning.comparison import answers_to
+from desk.learning.comparison import graded
 from desk.learning.examples import LabelledRow
-from desk.learning.training import Plan, fit
-from desk.scoring.catalogue import load
-from desk.scoring.predicting import Analysis, judge_with
-from desk.workspace import Workspace
-from engine.backbones.cache import disk_cache
+from desk.learning.training import Plan
+from engine.cases import SIDES, Example, PairExample, PostExample
+from engine.contract import Context
 from engine.errors import FactloupeError
-from engine.factify.records import PairAnalysis, Rule
-from engine.factify.rules import consolidate
-from engine.graph.graph import open_graph
-from engine.khicl.evaluation import cross_validate, score_posts
-from engine.khicl.training.fitting import few_per_group, prepare
-from engine.metrics import score_labels
-from engine.records import Progress, quietly
-from engine.splits import Fold, customary, leaving_out, unsplit
+from engine.evaluation import cross_validate, predict_examples, score_posts
+from engine.factify.rules import Rule, consolidate
+from engine.metrics import Scores, score_labels
+from engine.predictions import PairPrediction, PostPrediction, Prediction
+from engine.registry import load_model
+from engine.splits import customary, leaving_out, unsplit
 
-Judged = tuple[Any, Any]
-"""An example and its analysis."""
+Predicted: TypeAlias = Sequence[tuple[Example, Prediction]]
 
 
-def judge_examples(
-    workspace: Workspace, model: Any, examples: Sequence[Any], progress: Progress = quietly
-) -> list[Judged]:
-    analyses: list[Analysis] = []
-    for chunk in chunked(examples, 64):
-        progress("Scoring", len(analyses) / len(examples))
-        analyses += judge_with(workspace, model)([example.case for example in chunk])
-    return list(zip(examples, analyses, strict=True))
-
-
-def on_test_rows(
-    workspace: Workspace, folder: Path, labelled: Sequence[LabelledRow], progress: Progress = quietly
-) -> list[Judged]:
+def on_test_rows(folder: Path, labelled: Sequence[LabelledRow], context: Context) -> Predicted:
     """A trained model on the rows marked `test`, or on all where no row has a split."""
     examples = [each.example for each in labelled]
     if any(example.split for example in examples):
         examples = list(compress(examples, customary(examples).scored))
-    return judge_examples(workspace, load(folder), examples, progress)
+    return list(predict_examples(load_model(folder), examples, context))
 
 
 def left_out(
-    workspace: Workspace,
-    plan: Plan,
-    labelled: Sequence[LabelledRow],
-    column: str,
-    more: Sequence[LabelledRow] = (),
-    progress: Progress = quietly,
-) -> list[Judged]:
-    """Each row, judged by a model trained from the backbones without its value of `column`.
+    plan: Plan, labelled: Sequence[LabelledRow], column: str, more: Sequence[LabelledRow], context: Context
+) -> Predicted:
+    """Each row, by a model trained from the backbones without its value of `column`.
 
-    The rows of `more` only train. With the column `split`, only the test rows are judged.
+    The rows of `more` only train. With the column `split`, only the test rows are scored.
     """
-    examples, folds = folds_for(plan, labelled, column, more)
-    if plan.role != "pair":
-        graph = open_graph(workspace.graphs)
-        return list(
-            cross_validate(
-                prepare(examples, graph, plan.recipe, progress), folds, graph, plan.recipe, progress
-            )
-        )
-    judged: list[Judged] = []
-    with disk_cache():
-        for fold in folds:
-            model = fit(workspace, plan, list(compress(examples, fold.trains)), progress)
-            judged += judge_examples(workspace, model, list(compress(examples, fold.scored)), progress)
-    return judged
-
-
-def folds_for(
-    plan: Plan, labelled: Sequence[LabelledRow], column: str, more: Sequence[LabelledRow]
-) -> tuple[list[Any], list[Fold]]:
     values = [each.columns.get(column) for each in labelled]
     if len(set(values) - {None}) < 2:
         raise FactloupeError(f"The column {column} needs at least two different values.")
     extra = [each.example for each in more]
-    extra = list(compress(extra, customary(extra).trains))
-    if plan.role != "pair":
-        extra = list(compress(extra, few_per_group(extra, plan.recipe)))
-    examples = [each.example for each in labelled] + extra
+    examples = [each.example for each in labelled] + list(compress(extra, customary(extra).trains))
     if column == "split":
-        return examples, [customary(examples)]
-    return unsplit(examples), list(leaving_out(examples, values + [None] * len(extra)))
+        return list(cross_validate(plan.learner, examples, [customary(examples)], context))
+    folds = leaving_out(examples, values + [None] * (len(examples) - len(values)))
+    return list(cross_validate(plan.learner, unsplit(examples), folds, context))
 
 
-def summarise(judged: Sequence[Judged], rule: Rule = "default") -> dict[str, Any]:
-    if not judged:
+def summarise(predicted: Predicted, rule: Rule = "default") -> dict[str, Scores]:
+    if not predicted:
         raise FactloupeError("No labelled row is left to score. With a `split` column, only `test` rows are.")
-    if not isinstance(judged[0][1], PairAnalysis):
-        pictured = [(example, analysis) for example, analysis in judged if example.case.image]
-        parts = {"posts": judged, "posts_with_an_image": pictured}
-        return {name: score_posts(part).model_dump() for name, part in parts.items() if part}
-    rows = [
-        (answer.side, answer.truth, answer.said, example.group)
-        for example, analysis in judged
-        for answer in answers_to(example, analysis)
-    ]
-    rows += [
-        (
-            "label",
-            consolidate(example.text_label, example.image_label),
-            consolidate(analysis.text.label, analysis.image and analysis.image.label, rule),
-            example.group,
-        )
-        for example, analysis in judged
-        if example.text_label and example.image_label and analysis.text
-    ]
+    return {**_of_posts(predicted), **_of_pairs(predicted, rule)}
+
+
+def _of_posts(predicted: Predicted) -> dict[str, Scores]:
+    posts = [(e, p) for e, p in predicted if isinstance(e, PostExample) and isinstance(p, PostPrediction)]
+    parts = {"posts": posts, "posts_with_an_image": [(e, p) for e, p in posts if e.case.image]}
+    return {name: score_posts(part) for name, part in parts.items() if part}
+
+
+def _of_pairs(predicted: Predicted, rule: Rule) -> dict[str, Scores]:
+    rows = []
+    for example, prediction in predicted:
+        if isinstance(example, PairExample) and isinstance(prediction, PairPrediction):
+            for question, truth, output in graded(example.labels, prediction):
+                rows.append((SIDES[question], truth, output.label, example.group))
+            if example.text_label and example.image_label and (said := prediction.under(rule).label):
+                rows.append(
+                    ("label", consolidate(example.text_label, example.image_label), said, example.group)
+                )
     sides = map_reduce(rows, lambda row: row[0], lambda row: row[1:])
-    return {side: score_labels(*zip(*found, strict=True)).model_dump() for side, found in sides.items()}
+    return {side: score_labels(*zip(*found, strict=True)) for side, found in sides.items()}

@@ -4,17 +4,16 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from scipy.cluster.hierarchy import DisjointSet
 
 from desk.duplicates import fingerprints
 from desk.records import Labels
 from desk.rows import Row
-from desk.scoring.catalogue import Role, role_for
+from desk.scoring.catalogue import Slot, slot_for
 from desk.storage.loading import every_item
 from desk.workspace import Workspace
-from engine.cases import Case, PairExample, Post, PostExample
+from engine.cases import Case, Example, PairExample, Post, PostExample
 from engine.errors import PictureError
 from engine.pictures import picture_digest
 from engine.records import Picture
@@ -25,13 +24,12 @@ AUXILIARY_WEIGHT = 0.25
 @dataclass(frozen=True)
 class LabelledRow:
     id: str
-    example: Any
-    """A `PostExample` or a `PairExample`."""
+    example: Example
     columns: dict[str, str]
 
     @property
-    def role(self) -> Role:
-        return role_for(self.example.case)
+    def slot(self) -> Slot:
+        return slot_for(self.example.case)
 
 
 def from_rows(rows: Iterable[Row], source: str = "") -> list[LabelledRow]:
@@ -40,9 +38,7 @@ def from_rows(rows: Iterable[Row], source: str = "") -> list[LabelledRow]:
     for row in rows:
         labels = Labels(label=row.label, text_label=row.text_label, image_label=row.image_label)
         group = (
-            f"{source} {row.columns['group']}"
-            if "group" in row.columns
-            else _digest(_text(row.case) or row.id)
+            f"{source} {row.columns['group']}" if "group" in row.columns else _digest(row.case.text or row.id)
         )
         if example := _example(row.case, labels, group, row.columns):
             labelled.append(LabelledRow(row.id, example, row.columns))
@@ -59,10 +55,10 @@ def as_auxiliary(labelled: Iterable[LabelledRow]) -> list[LabelledRow]:
     ]
 
 
-def from_verdicts(workspace: Workspace, role: Role) -> list[LabelledRow]:
+def from_verdicts(workspace: Workspace, slot: Slot) -> list[LabelledRow]:
     """Each item whose label is settled, with its entities as corrected and its near-copies as its group."""
     items = [
-        item for item in every_item(workspace, judged=True) if item.settled and role_for(item.case) == role
+        item for item in every_item(workspace, judged=True) if item.settled and slot_for(item.case) == slot
     ]
     groups = near_copies([item.text for item in items], [item.picture for item in items])
     return [
@@ -102,9 +98,8 @@ def near_copies(texts: Sequence[str], pictures: Sequence[Picture | None]) -> lis
 
 def case_digest(case: Case) -> str:
     """Tells later which cases a model has learned from, without keeping them."""
-    sides = [case.image] if isinstance(case, Post) else [case.claim_image, case.document_image]
-    document = "" if isinstance(case, Post) else case.document
-    return _digest(_text(case), document, *(picture_digest(picture) for picture in sides if picture))
+    pictures = map(picture_digest, filter(None, case.pictures.values()))
+    return _digest(case.text, case.texts.get("document", ""), *pictures)
 
 
 def _picture_fingerprint(picture: Picture | None) -> bytes | None:
@@ -114,9 +109,7 @@ def _picture_fingerprint(picture: Picture | None) -> bytes | None:
         return None
 
 
-def _example(
-    case: Case, labels: Labels, group: str, columns: dict[str, str]
-) -> PostExample | PairExample | None:
+def _example(case: Case, labels: Labels, group: str, columns: dict[str, str]) -> Example | None:
     split = columns.get("split", "")
     split = "dev" if split in ("val", "valid", "validation") else split
     if isinstance(case, Post):
@@ -128,10 +121,6 @@ def _example(
         if labels.text_label or labels.image_label
         else None
     )
-
-
-def _text(case: Case) -> str:
-    return case.text if isinstance(case, Post) else case.claim
 
 
 def _digest(*parts: str) -> str:

@@ -3,11 +3,12 @@
 import tempfile
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from pydantic import Field, ValidationError
 
 from desk.learning.comparison import FEWEST_HELD_OUT, Comparison
+from engine.cases import Case
+from engine.contract import FittedModel
 from engine.errors import ModelError
 from engine.records import Record
 
@@ -45,7 +46,7 @@ def read_lineage(folder: Path) -> Lineage:
         raise ModelError(f"{file} is damaged: {error}") from error
 
 
-def save_model(model: Any, folder: Path, judges: str, lineage: Lineage) -> None:
+def save_model(model: FittedModel[Case], folder: Path, judges: str, lineage: Lineage) -> None:
     """Whole or not at all."""
     origin = (
         f"Adapted from `{lineage.start}`, whose card and terms apply too," if lineage.start else "Trained"

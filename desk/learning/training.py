@@ -1,109 +1,92 @@
-"""Trains either engine on labelled examples, and saves the model in the workspace."""
+"""Fits a model on labelled examples, and saves it in the workspace."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
-from typing import Any, Literal
+from typing import cast
 
 from desk.learning.comparison import compare, hold_out
 from desk.learning.examples import LabelledRow, case_digest
-from desk.learning.lineage import Lineage, read_lineage, save_model
-from desk.scoring.catalogue import ROLES, Role, folder_named, in_use, load, new_folder, role_of
+from desk.learning.lineage import Lineage, read_lineage
+from desk.scoring.catalogue import SLOTS, Slot, folder_named, in_use, slot_of
 from desk.workspace import Workspace
+from engine.architecture import Architecture, RecipeOptions
 from engine.backbones.cache import disk_cache
+from engine.cases import Case, Example
+from engine.contract import Context, FittedModel, Trainable
 from engine.errors import FactloupeError
-from engine.factify import model as claim_models
 from engine.folders import read_manifest, version_of
-from engine.graph.graph import open_graph
-from engine.khicl.settings import PAPER, SHIPPED, Recipe
-from engine.khicl.training import fitting as rumor_training
-from engine.khicl.training.adapting import adapted, as_read_by
 from engine.records import Progress, quietly
+from engine.registry import architecture_of, architectures, load_model
 from engine.splits import customary
 
 
 @dataclass(frozen=True)
 class Plan:
-    role: Role
-    start: Path | None
-    """The model to adapt. None trains from the backbones."""
-    architecture: Literal["factify", "uofa"] = "factify"
-    recipe: Recipe = SHIPPED["en"]
+    slot: Slot
+    learner: Trainable[Case, Example]
+    start: Path | None = None
+    """The folder of the model that is adapted. None trains from the backbones."""
 
 
 def plan_for(
     workspace: Workspace,
-    role: Role,
+    slot: Slot,
     model: str | None = None,
     *,
     fresh: bool = False,
     fine_tune: bool = False,
 ) -> Plan:
-    """`model` is the name of one to start from, or `uofa` or `paper` for a paper's own recipe."""
-    if model == "uofa":
-        return Plan("pair", None, "uofa")
-    folder = folder_named(workspace, model) if model and model != "paper" else None
-    if role == "pair":
-        folder = folder or in_use(workspace, role)
-        is_uofa = folder.exists() and read_manifest(folder).architecture == "uofa"
-        return Plan(role, None if fresh else folder, "uofa" if is_uofa else "factify")
-    recipe = SHIPPED[role]
-    if model == "paper":
-        recipe = (
-            PAPER.changed(language=role, text_backbone=recipe.settings.text_backbone)
-            if role == "zh"
-            else PAPER
-        )
-    elif not (fresh or fine_tune):
-        return Plan(role, folder or in_use(workspace, role))
-    elif folder:
-        recipe = recipe.changed(**read_manifest(folder).settings)
-    return Plan(role, None, recipe=recipe.changed(fine_tuned=True) if fine_tune else recipe)
+    """`model` is the name of one to start from, or of a paper's own recipe."""
+    if publisher := _publisher_of(model):
+        recipe = publisher.published[model or ""](RecipeOptions(slot.language, fine_tune=fine_tune))
+        return Plan(slot, cast(Trainable[Case, Example], recipe))
+    folder = folder_named(workspace, model) if model else in_use(workspace, slot)
+    if not (fresh or fine_tune):
+        return adapting(folder)
+    if (make := architecture_of(folder).recipe) is None:
+        raise FactloupeError(f"A model like {folder.name} cannot be trained from the backbones.")
+    options = RecipeOptions(slot.language, read_manifest(folder).settings if model else {}, fine_tune)
+    return Plan(slot, cast(Trainable[Case, Example], make(options)))
 
 
-def role_named(workspace: Workspace, model: str | None) -> Role | None:
-    if model in (None, "paper"):
-        return None
-    return "pair" if model == "uofa" else role_of(folder_named(workspace, model or ""))
+def adapting(folder: Path) -> Plan:
+    if not isinstance(model := load_model(folder), Trainable):
+        raise FactloupeError(f"The model {folder.name} cannot be trained.")
+    return Plan(slot_of(folder), model, folder)
 
 
-def commonest_role(labelled: Sequence[LabelledRow]) -> Role:
+def slot_to_train(workspace: Workspace, model: str | None, labelled: Sequence[LabelledRow]) -> Slot:
+    """That of the named model, or else the commonest among the rows that a named recipe can take."""
+    publisher = _publisher_of(model)
+    if model and not publisher:
+        return slot_of(folder_named(workspace, model))
     if not labelled:
         raise FactloupeError(
             "There are no labels. Files need a `label`, `text_label` or `image_label` column."
         )
-    return Counter(each.role for each in labelled).most_common(1)[0][0]
-
-
-def fit(workspace: Workspace, plan: Plan, examples: Sequence[Any], progress: Progress = quietly) -> Any:
-    if not examples:
-        raise FactloupeError(f"There are no labelled {ROLES[plan.role]} to train on.")
-    start = load(plan.start) if plan.start else None
-    if plan.role == "pair":
-        return claim_models.train(examples, architecture=plan.architecture, start=start, progress=progress)
-    graph = open_graph(workspace.graphs)
-    if start:
-        return adapted(start, as_read_by(start, examples, graph, progress), graph)
-    return rumor_training.train(examples, graph, plan.recipe, progress)
+    counts = Counter(each.slot for each in labelled)
+    slots = [slot for slot in SLOTS.values() if not publisher or slot.task == publisher.task]
+    return max(slots, key=counts.__getitem__)
 
 
 def train(
     workspace: Workspace,
     plan: Plan,
     labelled: Sequence[LabelledRow],
-    name: str,
     source: str,
     progress: Progress = quietly,
-) -> Path:
-    """Saves the model, and leaves the one in use as it is.
+) -> tuple[FittedModel[Case], Lineage]:
+    """Fits a model, and saves nothing.
 
     A model that adapts another is first compared with it, by a trial run without a part of the labels.
     """
-    folder = new_folder(workspace, name)
     examples = [each.example for each in labelled]
-    examples = list(compress(examples, customary(examples).trains))
+    if not (examples := list(compress(examples, customary(examples).trains))):
+        raise FactloupeError(f"There are no labelled {plan.slot.title} to train on.")
+    context = Context(workspace.graphs, progress)
     seen_before = read_lineage(plan.start).seen if plan.start else frozenset()
     digests = [case_digest(example.case) for example in examples]
     comparison = None
@@ -111,16 +94,17 @@ def train(
         held_out = hold_out(examples, [digest in seen_before for digest in digests])
         if plan.start and any(held_out):
             rest = [example for example, held in zip(examples, held_out, strict=True) if not held]
-            trial = fit(workspace, plan, rest, progress)
-            progress("Comparing old and new", 0)
-            comparison = compare(workspace, load(plan.start), trial, list(compress(examples, held_out)))
-        model = fit(workspace, plan, examples, progress)
-    lineage = Lineage(
+            trial = plan.learner.fit(rest, context)
+            comparison = compare(load_model(plan.start), trial, list(compress(examples, held_out)), context)
+        model = plan.learner.fit(examples, context)
+    return model, Lineage(
         start=version_of(plan.start) if plan.start else None,
         source=source,
         examples=len(examples),
         seen=seen_before | set(digests),
         comparison=comparison,
     )
-    save_model(model, folder, ROLES[plan.role], lineage)
-    return folder
+
+
+def _publisher_of(recipe: str | None) -> Architecture | None:
+    return next((each for each in architectures().values() if recipe in each.published), None)

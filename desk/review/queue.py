@@ -15,7 +15,7 @@ from desk.storage import store
 from desk.storage.loading import load, load_keys
 from desk.storage.progress import Batch, read_batches
 from desk.workspace import Workspace
-from engine.cases import Kind
+from engine.cases import Task
 from engine.errors import FactloupeError
 from engine.records import Record
 
@@ -28,7 +28,7 @@ Order: TypeAlias = Literal["risk", "doubt", "age"]
 class Filters(Record):
     statuses: tuple[Status, ...] = ("open", "second")
     batch: Note | None = None
-    kind: Kind | None = None
+    kind: Task | None = None
     risk: tuple[float, float] | None = None
     judged_by: Note | None = None
     search: Note = ""

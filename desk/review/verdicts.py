@@ -13,12 +13,11 @@ from desk.storage.adding import add_rows
 from desk.storage.ledger import enter_analysis, enter_correction, enter_verdict, restate
 from desk.storage.loading import load, load_keys
 from desk.workspace import Workspace
-from engine.cases import Case, Pair, Post
+from engine.cases import SIDES, Case, Post
 from engine.entities.records import Entity
 from engine.errors import FactloupeError
-from engine.factify.records import PairAnalysis
-from engine.khicl.records import PostAnalysis
 from engine.pictures import picture_digest
+from engine.predictions import Prediction
 
 CHECKED = "Checked"
 """The batch of the cases that were pasted or uploaded one at a time."""
@@ -28,20 +27,11 @@ class VerdictError(FactloupeError):
     """The verdict does not fit its item, and was not saved."""
 
 
-def labels_asked(case: Case) -> tuple[str, ...]:
-    """The fields of `Labels` that a verdict on this case fills."""
-    if isinstance(case, Post):
-        return ("label",)
-    if not (case.claim_image and case.document_image):
-        return ("text_label",)
-    return ("text_label", "image_label") if case.claim and case.document else ("image_label",)
-
-
 def save_verdict(
     workspace: Workspace,
     id: str,
     verdict: Verdict,
-    seen: PostAnalysis | PairAnalysis | None = None,
+    seen: Prediction | None = None,
     copies: Sequence[str] = (),
 ) -> Item:
     """Returns the item once the verdict is on disk. A token that was used before saves nothing more.
@@ -52,9 +42,7 @@ def save_verdict(
         return _save(workspace, connection, load(workspace, connection, id), verdict, seen, copies)
 
 
-def save_checked(
-    workspace: Workspace, case: Case, verdict: Verdict, seen: PostAnalysis | PairAnalysis | None
-) -> Item:
+def save_checked(workspace: Workspace, case: Case, verdict: Verdict, seen: Prediction | None) -> Item:
     """Stores a case that is in no batch, with its corrected entities and the verdict on it."""
     _check_fit(case, verdict)
     id = checked_id(case)
@@ -74,11 +62,9 @@ def save_checked(
 
 def checked_id(case: Case) -> str:
     """The same for the same content, so that checking it again adds to one history."""
-    if isinstance(case, Pair):
-        texts, pictures = [case.claim, case.document], [case.claim_image, case.document_image]
-    else:
-        texts, pictures = [case.text], [case.image]
-    content = ascii([*texts, *(picture and picture_digest(picture) for picture in pictures)])
+    content = ascii(
+        [*case.texts.values(), *(each and picture_digest(each) for each in case.pictures.values())]
+    )
     return "check-" + hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
@@ -117,10 +103,10 @@ def recent_verdicts(
     return [by_token[token] for _, token in found]
 
 
-def suggestion_of(analysis: PostAnalysis | PairAnalysis) -> str | None:
-    if isinstance(analysis, PostAnalysis):
-        return analysis.suggestion
-    return analysis.suggestion or (f"picture {analysis.image.label}" if analysis.image else None)
+def suggestion_of(prediction: Prediction) -> str | None:
+    """The suggestion or, for a pair with no texts, what was said of its picture."""
+    sides = (f"{SIDES[question]} {output.label}" for question, output in prediction.usable.items())
+    return prediction.suggestion or next(sides, None)
 
 
 def _save(
@@ -128,7 +114,7 @@ def _save(
     connection: Connection,
     item: Item,
     verdict: Verdict,
-    seen: PostAnalysis | PairAnalysis | None,
+    seen: Prediction | None,
     copies: Sequence[str],
 ) -> Item:
     if any(each.token == verdict.token for each in item.verdicts):
@@ -159,6 +145,7 @@ def _save(
 
 
 def _check_fit(case: Case, labels: Labels) -> None:
-    asked = labels_asked(case)
-    if tuple(name for name in Labels.model_fields if getattr(labels, name)) != asked:
-        raise VerdictError(f"A verdict on this item needs {' and '.join(asked)}, and no other label.")
+    if tuple(labels.by_question) != case.questions:
+        raise VerdictError(
+            f"A verdict on this item needs {' and '.join(case.questions)}, and no other label."
+        )

@@ -5,25 +5,26 @@ from collections.abc import Callable, Sequence
 from db import items, queue, settings
 from desk.records import Scored, now
 from desk.scoring.bulk import Bulk, bulk
-from desk.scoring.predicting import Analysis, Unscored, predict
+from desk.scoring.predicting import Unscored, predict
 from desk.storage import store
 from desk.storage.ledger import enter_analysis
 from desk.storage.loading import load_keys
 from desk.storage.progress import left_to_score, scoring_counts
 from desk.workspace import Workspace
-from engine.cases import Case, Kind
+from engine.cases import Case, Task
 from engine.errors import ModelError
+from engine.predictions import Prediction
 from engine.records import Progress, quietly
 
-BATCHES: dict[Kind, int] = {"post": 16, "pair": 4}
+BATCHES: dict[Task, int] = {"post": 16, "pair": 4}
 """A few seconds of work for one processor, so that the item on a screen never waits long."""
 
 
 def score_some(
     workspace: Workspace,
-    kind: Kind,
+    kind: Task,
     limit: int,
-    scorer: Callable[[Workspace, Sequence[Case]], Sequence[Analysis | Unscored]] = predict,
+    scorer: Callable[[Workspace, Sequence[Case]], Sequence[Prediction | Unscored]] = predict,
 ) -> int:
     """Scores up to `limit` waiting items, first those on somebody's screen. Returns how many it took.
 
@@ -89,8 +90,10 @@ def retry_stalled(workspace: Workspace) -> int:
         return items.queue_for_scoring(connection, lambda sort: sort["scoring"] == "stalled")
 
 
-def rescore_open(workspace: Workspace) -> int:
-    """After a change of model or graph. Finished items keep their analysis. Returns how many were queued."""
+def rescore_open(workspace: Workspace, task: Task) -> None:
+    """Queues the task's unfinished items after a change of model. Finished ones keep their analysis."""
+    if not store.exists(workspace):
+        return
     with store.writing(workspace) as connection:
         settings.write(connection, "scoring round", settings.read(connection, "scoring round", 0) + 1)
-        return items.queue_for_scoring(connection, lambda sort: sort["status"] != "done")
+        items.queue_for_scoring(connection, lambda sort: sort["kind"] == task and sort["status"] != "done")

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from desk.scoring.cluster import cluster
-from desk.scoring.predicting import Analysis, Unscored, predict
+from desk.scoring.predicting import Unscored, predict
+from engine.predictions import Prediction
 
 
 @dataclass(frozen=True)
 class Bulk:
-    predict: Callable[..., list[Analysis | Unscored]]
+    predict: Callable[..., list[Prediction | Unscored]]
     """Takes what `desk.scoring.predicting.predict` takes."""
     scale: int
     """How many times more cases than one processor it should be given at once."""

@@ -3,23 +3,24 @@
 Workers only compute, and the process that asked stores. So a task that Ray repeats stores nothing twice.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from more_itertools import divide
 
-from desk.scoring.catalogue import ROLES, folder_named, in_use
-from desk.scoring.predicting import Analysis, Unscored, predict
+from desk.scoring.catalogue import SLOTS, folder_named, in_use
+from desk.scoring.predicting import Unscored, predict
 from desk.workspace import Workspace
 from engine.cases import Case
+from engine.environment import environment
 from engine.errors import FactloupeError, ModelError, PictureError
 from engine.folders import version_of
 from engine.pictures import picture_bytes
+from engine.predictions import Prediction
 
 WORKER_MEMORY = 3 * 2**30
 """Ray starts no more workers on a machine than it has room for."""
@@ -43,11 +44,11 @@ class Cluster:
         if not self.workers:  # Its tasks would wait for ever.
             raise ModelError(f"The Ray cluster has no core with {WORKER_MEMORY >> 30} GB of memory for it.")
         # With max_calls=0 a process outlives its task, and keeps its models loaded for the next.
-        self._task = ray.remote(num_gpus=int(self.gpus), memory=WORKER_MEMORY, max_calls=0)(_analyse_there)
+        self._task = ray.remote(num_gpus=int(self.gpus), memory=WORKER_MEMORY, max_calls=0)(_predict_there)
 
     def predict(
         self, workspace: Workspace, cases: Sequence[Case], model: str | None = None
-    ) -> list[Analysis | Unscored]:
+    ) -> list[Prediction | Unscored]:
         import ray
 
         named = str(folder_named(workspace, model)) if model else None
@@ -60,7 +61,7 @@ class Cluster:
 
 def cluster() -> Cluster | None:
     """The one at FACTLOUPE_RAY_ADDRESS, if that is set."""
-    address = os.environ.get("FACTLOUPE_RAY_ADDRESS")
+    address = environment().ray_address
     return _connect(address) if address else None
 
 
@@ -80,23 +81,23 @@ def _faults_explained() -> Iterator[None]:
 def _with_its_pictures(case: Case) -> Case:
     """A worker may not see the files. One that cannot be read here is left for it to report."""
     contents: dict[str, Any] = {}
-    for field in fields(case):
-        if isinstance(picture := getattr(case, field.name), Path):
+    for field, picture in case.pictures.items():
+        if isinstance(picture, Path):
             with suppress(PictureError):
-                contents[field.name] = picture_bytes(picture)
+                contents[field] = picture_bytes(picture)
     return replace(case, **contents)
 
 
 def _versions(workspace: Workspace, named: str | None) -> list[str]:
     from engine.graph.graph import open_graph
 
-    folders = [*(in_use(workspace, role) for role in ROLES), *([Path(named)] if named else [])]
+    folders = [*(in_use(workspace, slot) for slot in SLOTS.values()), *([Path(named)] if named else [])]
     return [*map(version_of, folders), open_graph(workspace.graphs).version]
 
 
-def _analyse_there(
+def _predict_there(
     workspace: Workspace, cases: list[Case], named: str | None, versions: list[str]
-) -> list[Analysis | Unscored]:
+) -> list[Prediction | Unscored]:
     """A worker that cannot see the workspace must not answer with the shipped models instead."""
     with suppress(FactloupeError):
         if _versions(workspace, named) == versions:

@@ -1,36 +1,38 @@
-"""Attributions for an analysis, from the model that made it."""
+"""Attributions for a prediction, from the model that made it."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from desk.scoring.catalogue import model_behind
-from desk.scoring.predicting import Analysis
+from desk.scoring.catalogue import folder_behind
 from desk.workspace import Workspace
-from engine.cases import Case, Pair, Post
+from engine.attribution.records import Attribution
+from engine.cases import Case, Post
+from engine.contract import Context, Explainable
+from engine.errors import ModelError
+from engine.khicl.architecture import load_khicl
 from engine.khicl.records import PostAnalysis
+from engine.predictions import Prediction
+from engine.registry import load_model, load_with
 
 if TYPE_CHECKING:
     from explain.post.inspection import Inspection
 
 
-def inspect(
-    workspace: Workspace, post: Post, analysis: PostAnalysis, model: str | None = None
-) -> "Inspection":
-    from engine.graph.graph import open_graph
+class NotExplainableError(ModelError):
+    """The model gives no attributions."""
+
+
+def attribute(
+    workspace: Workspace, case: Case, prediction: Prediction, model: str | None = None
+) -> Attribution:
+    behind = load_model(folder_behind(workspace, prediction.model, model))
+    if not isinstance(behind, Explainable):
+        raise NotExplainableError(f"The model {prediction.model} does not say which words moved its score.")
+    return behind.attribute(case, prediction, Context(workspace.graphs))
+
+
+def inspect(workspace: Workspace, post: Post, analysis: PostAnalysis) -> "Inspection":
     from explain.post.inspection import Inspection
 
-    as_analysed = Post(post.text, post.image, analysis.entities)
-    return Inspection(
-        model_behind(workspace, analysis.model, model), open_graph(workspace.graphs), as_analysed
-    )
-
-
-def attribute(workspace: Workspace, case: Case, analysis: Analysis, model: str | None = None) -> Any:
-    """A `PostAttribution` or a `PairAttribution`."""
-    if isinstance(case, Post) and analysis.kind == "post":
-        from explain.post.attribution import attribute_post
-
-        return attribute_post(inspect(workspace, case, analysis, model))
-    from explain.pair.attribution import attribute_pair
-
-    assert isinstance(case, Pair) and analysis.kind == "pair"
-    return attribute_pair(model_behind(workspace, analysis.model, model), case, analysis)
+    model = load_with(load_khicl, folder_behind(workspace, analysis.model))
+    return Inspection(model, Context(workspace.graphs), replace(post, entities=analysis.entities))

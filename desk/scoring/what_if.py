@@ -2,27 +2,24 @@
 
 from collections.abc import Collection
 
-from desk.scoring.catalogue import model_behind, role_for
-from desk.scoring.predicting import Analysis, judge_with, predict_one
+from desk.scoring.catalogue import folder_behind
+from desk.scoring.predicting import predict_one
 from desk.workspace import Workspace
 from engine.cases import Case, Post
+from engine.khicl.records import entities_of
+from engine.predictions import Prediction
 from explain.what_if import carried_over
 
 
 def predict_what_if(
-    workspace: Workspace, case: Case, analysis: Analysis, changed: Case, dropped: Collection[str] = ()
-) -> Analysis:
-    """By the model that made `analysis`, so that the change is the only difference.
+    workspace: Workspace, case: Case, prediction: Prediction, changed: Case, dropped: Collection[str] = ()
+) -> Prediction:
+    """By the model that made `prediction`, so that the change is the only difference.
 
     `dropped` are the labels of entities to leave out. A text put into another language gets that one's model.
     """
-
-    def judge(one: Case) -> Analysis:
-        if role_for(one) == role_for(case):
-            return judge_with(workspace, model_behind(workspace, analysis.model))([one])[0]
-        return predict_one(workspace, one)
-
-    if not (isinstance(case, Post) and isinstance(changed, Post) and analysis.kind == "post"):
-        return judge(changed)
-    found = getattr(judge(Post(changed.text, changed.image)), "entities", ())
-    return judge(carried_over(case, analysis.entities, changed, found, dropped))
+    model = str(folder_behind(workspace, prediction.model))
+    if isinstance(case, Post) and isinstance(changed, Post):
+        found = entities_of(predict_one(workspace, Post(changed.text, changed.image), model))
+        changed = carried_over(case, entities_of(prediction), changed, found, dropped)
+    return predict_one(workspace, changed, model)

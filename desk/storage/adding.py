@@ -15,9 +15,7 @@ from desk.storage.ledger import merge_history
 from desk.storage.loading import as_item
 from desk.storage.pictures import drop_unused, keep_picture
 from desk.workspace import Workspace
-from engine.cases import Post
 from engine.errors import PictureError
-from engine.records import Picture
 
 CHUNK_ROWS = 5000
 CHUNK_CHARACTERS = 8_000_000
@@ -72,16 +70,8 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
         added.rejected.append(Rejected(row.number, f"The id is longer than {MAX_ID} characters."))
         return None
     case, history = row.case, row.history or _NO_HISTORY
-    sides: tuple[Picture | None, Picture | None]
-    if isinstance(case, Post):
-        kind, text, document, sides = "post", case.text, "", (case.image, None)
-    else:
-        kind, text, document, sides = (
-            "pair",
-            case.claim,
-            case.document,
-            (case.claim_image, case.document_image),
-        )
+    text, document = case.text, case.texts.get("document", "")
+    sides = case.picture, case.pictures.get("document_image")
     pictures = {}
     for position, picture in enumerate((*sides, *row.more_images)):
         try:
@@ -95,7 +85,7 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
         "batch": history.batch or batch,
         "added_at": history.added_at or now(),
         "parent": history.parent,
-        "kind": kind,
+        "kind": case.task,
         "text": storable(text),
         "document": storable(document),
         "label": given.label,

@@ -6,25 +6,12 @@ from db import items, tables, verdicts
 from desk.records import Correction, History, Item, Scored, Verdict
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
-from engine.factify.records import PairAnalysis
-from engine.khicl.records import PostAnalysis
-
-
-def risk_and_doubt(analysis: PostAnalysis | PairAnalysis) -> tuple[float, float]:
-    """Each from 0 to 1. Risk is the chance of a rumor, or that a pair's text or picture is refuted."""
-    if isinstance(analysis, PostAnalysis):
-        risk = analysis.rumor_probability
-        return risk, 1.0 if analysis.suggestion == "unsure" else 1 - abs(2 * risk - 1)
-    sides = [side.probabilities or {side.label: 1.0} for side in (analysis.text, analysis.image) if side]
-    risk = max((side.get("refuted", 0.0) for side in sides), default=0.0)
-    # The likeliest of three labels has at least a third.
-    return risk, max((min(1.5 * (1 - max(side.values())), 1.0) for side in sides), default=1.0)
 
 
 def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
     values = {"at": scored.at, "analysis": scored.analysis.model_dump(mode="json")}
     items.attach(connection, tables.analyses, key, values)
-    risk, doubt = risk_and_doubt(scored.analysis)
+    risk, doubt = scored.analysis.risk, scored.analysis.uncertainty
     items.change(connection, key, risk=risk, doubt=doubt, scoring="scored", problem=None)
 
 

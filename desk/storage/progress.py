@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from db import settings, tallies
 from desk.storage import store
 from desk.workspace import Workspace
+from engine.cases import Task
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ def scoring_counts(workspace: Workspace) -> Counter[str]:
 
 def left_to_score(counts: Counter[str]) -> int:
     return counts["waiting"] + counts["stalled"]
+
+
+def unfinished_count(workspace: Workspace, task: Task) -> int:
+    lanes = sum((batch.lanes for batch in batches(workspace)), Counter())
+    return sum(total for (status, kind), total in lanes.items() if kind == task and status != "done")
 
 
 def verdict_counts(workspace: Workspace) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """A workspace's database, with its faults put in words."""
 
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Programmin
 
 from db.connection import Database, UnknownRevisionError
 from desk.workspace import Workspace
+from engine.environment import environment
 from engine.errors import FactloupeError
 
 _ADVICE = {
@@ -32,7 +32,7 @@ class StorageError(FactloupeError):
 
 
 def location(workspace: Workspace) -> Path | str:
-    return os.environ.get("FACTLOUPE_DATABASE_URL") or workspace.database_file
+    return environment().database_url or workspace.database_file
 
 
 def exists(workspace: Workspace) -> bool:

@@ -1,13 +1,13 @@
 """Decides who a request comes from."""
 
 import ipaddress
-import os
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
 from desk.review.people import ALONE, Person, is_team, person_with
 from desk.workspace import Workspace
+from engine.environment import environment
 
 COOKIE = "factloupe_token"
 PERSON_HEADER = "x-factloupe-person"
@@ -17,7 +17,7 @@ _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forward
 
 
 def learn_only() -> bool:
-    return os.environ.get("FACTLOUPE_LEARN_ONLY") == "1"
+    return environment().learn_only
 
 
 def is_loopback(host: str | None) -> bool:
@@ -35,8 +35,8 @@ def identify(request: HTTPConnection) -> Person | None:
     bearer = request.headers.get("authorization", "").partition("Bearer ")[2]
     if (token := bearer or request.cookies.get(COOKIE)) and (person := person_with(workspace, token)):
         return person
-    sign_in = os.environ.get("FACTLOUPE_SIGN_IN")
-    alone = sign_in != "1" and _is_local(request) and (sign_in == "0" or not is_team(workspace))
+    sign_in = environment().sign_in
+    alone = not sign_in and _is_local(request) and (sign_in is False or not is_team(workspace))
     return ALONE if alone else None
 
 

@@ -2,18 +2,17 @@
 
 from base64 import b64decode
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from desk.intake.limits import MAX_COLUMNS, MAX_TEXT
-from desk.records import Answer, Item, Name, Status, Verdict
+from desk.records import Answer, AnyPrediction, Item, Name, Status, Verdict
 from desk.review.queue import Filters
 from desk.review.verdicts import checked_id
 from desk.rows import Row
-from engine.cases import Case, Kind, Pair, Post
-from engine.factify.records import PairAnalysis
-from engine.khicl.records import PostAnalysis
+from engine.cases import Case, Pair, Post, Task
 from engine.records import Record
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
@@ -85,14 +84,14 @@ class Shown(Record):
     id: str
     batch: str
     added_at: datetime
-    kind: Kind
+    kind: Task
     status: Status
     text: str = Field(description="The post's text, or the claim.")
     document: str
     pictures: dict[str, str] = Field(description="Names for /api/pictures, by field.")
     columns: dict[str, str]
     hidden: bool
-    analysis: PostAnalysis | PairAnalysis | None
+    analysis: AnyPrediction | None
     settled: Verdict | None = Field(
         description="The adjudicated verdict, or the one on which reviewers agree."
     )
@@ -101,7 +100,7 @@ class Shown(Record):
     @classmethod
     def of(cls, item: Item, reviewer: str | None) -> Self:
         hidden = item.hidden_from(reviewer)
-        sides = {name: getattr(item.case, name, None) for name in ("image", "claim_image", "document_image")}
+        sides = item.case.pictures
         sides |= {f"image_{place}": path for place, path in enumerate(item.more_images, 2)}
         return cls(
             key=item.key,
@@ -111,8 +110,8 @@ class Shown(Record):
             kind=item.kind,
             status=item.status,
             text=item.text,
-            document=getattr(item.case, "document", ""),
-            pictures={name: path.name for name, path in sides.items() if path},
+            document=item.case.texts.get("document", ""),
+            pictures={name: path.name for name, path in sides.items() if isinstance(path, Path)},
             columns=item.columns,
             hidden=hidden,
             analysis=None if hidden else item.analysis,

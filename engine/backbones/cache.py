@@ -1,18 +1,19 @@
 """Keeps what a frozen backbone made of an input, so that it runs once for all its uses."""
 
 import hashlib
-import os
 import tempfile
 import threading
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 from cachetools import LRUCache
 
+from engine.environment import environment
 from engine.pictures import picture_digest
 from engine.records import Picture
 
@@ -21,6 +22,7 @@ Output = TypeVar("Output")
 
 _recent: LRUCache[str, Any] = LRUCache(maxsize=1024)
 _lock = threading.Lock()
+_scratch: ContextVar[Path | None] = ContextVar("scratch", default=None)
 
 
 def cached(
@@ -43,16 +45,13 @@ def cached(
 
 @contextmanager
 def disk_cache() -> Iterator[None]:
-    """For a process that passes over the same inputs many times, and more of them than memory keeps."""
-    if "FACTLOUPE_FEATURE_CACHE" in os.environ:
-        yield
-        return
+    """Keeps results in a temporary folder, for work that passes over many inputs many times."""
     with tempfile.TemporaryDirectory(prefix="factloupe-") as folder:
-        os.environ["FACTLOUPE_FEATURE_CACHE"] = folder
+        outer = _scratch.set(_scratch.get() or Path(folder))
         try:
             yield
         finally:
-            del os.environ["FACTLOUPE_FEATURE_CACHE"]
+            _scratch.reset(outer)
 
 
 def clear_cache() -> None:
@@ -66,7 +65,7 @@ def _key(what: str, value: str | Picture | tuple[str, ...]) -> str:
 
 
 def _file(key: str) -> Path | None:
-    folder = os.environ.get("FACTLOUPE_FEATURE_CACHE")
+    folder = environment().feature_cache or _scratch.get()
     return Path(folder, key[:2], key) if folder else None
 
 

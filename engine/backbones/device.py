@@ -1,6 +1,5 @@
 """Chooses where and how the models run."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
@@ -8,6 +7,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 import torch
+
+from engine.environment import environment
 
 Result = TypeVar("Result")
 
@@ -30,7 +31,7 @@ def device_name() -> str:
 
 def half_precision() -> torch.dtype | None:
     """The 16-bit type that the device has instructions for, if any. Without them it is far slower."""
-    if os.environ.get("FACTLOUPE_PRECISION") == "full":
+    if environment().precision == "full":
         return None
     if device().type == "cuda":
         return torch.float16

@@ -1,7 +1,6 @@
 """Downloads each pretrained backbone once, and loads it once."""
 
 import io
-import os
 import sys
 import threading
 from functools import cache
@@ -15,6 +14,7 @@ from tqdm import tqdm
 
 from engine.backbones.device import device
 from engine.backbones.downloads import DOWNLOADS
+from engine.environment import environment
 from engine.errors import ModelError
 
 _FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
@@ -63,7 +63,7 @@ def _load(name: str, architecture: str, **options: object) -> Any:
 
 def folder_of(name: str) -> Path:
     """Where the backbone's files are. The network is asked only if some are not there yet."""
-    local = Path(os.environ.get("FACTLOUPE_BACKBONES", ""), name)
+    local = Path(environment().backbones or "", name)
     if (local / "config.json").exists():
         return local
     try:

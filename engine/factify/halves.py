@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
 from torch import Tensor
 
-from engine.cases import SubLabel
-from engine.factify.records import Judgement, PictureMatch
-from engine.records import Progress, Span
+from engine.cases import Pair, SubLabel
+from engine.factify.records import PictureMatch
+from engine.predictions import Judgement
+from engine.records import Picture, Progress, Span
+
+if TYPE_CHECKING:
+    from engine.factify.text.inspection import PairInspection
 
 Side = TypeVar("Side")
 """A text or a picture."""
@@ -34,13 +38,23 @@ class HalfExample(Generic[Side]):
 
 
 class Half(Protocol[Side]):
-    def judge(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
+    def predict(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
         """A half that was never trained gives no judgement."""
 
-    def taught(self, lessons: Sequence[HalfExample[Side]], progress: Progress) -> Self:
+    def fit(self, examples: Sequence[HalfExample[Side]], progress: Progress) -> Self:
         """A copy that has also learnt from these, of which there is at least one."""
 
     def tensors(self) -> dict[str, Tensor]: ...
+
+
+class TextSide(Half[str], Protocol):
+    def inspect(self, pair: Pair) -> "PairInspection | None":
+        """None if no entailment model has a part in this pair's score."""
+
+
+class PictureSide(Half[Picture], Protocol):
+    def regions(self, claim: Picture, document: Picture, label: SubLabel) -> list[list[float]] | None:
+        """What each cell of the claim's picture adds to the log-odds of `label`, if the half can tell."""
 
 
 UNTRAINED_TEXT = Outcome(notes=("This model was trained without text labels, so it cannot judge the text.",))

@@ -8,7 +8,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from engine.cases import SubLabel
-from engine.factify.records import LABELS, Judgement
+from engine.factify.records import LABELS
+from engine.predictions import Judgement
 
 
 @dataclass(frozen=True)

@@ -1,152 +1,157 @@
 """Loads, trains and runs a claim model: the default one, or the paper's."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, Self
 
 from pydantic import ValidationError
 
-from engine.cases import Pair, PairExample, SubLabel
+from engine.attribution.records import PairAttribution, PairWords
+from engine.cases import Pair, PairExample, SubLabel, Task
+from engine.contract import Context
+from engine.environment import environment
 from engine.errors import ModelError
-from engine.factify.halves import Half, HalfExample, Outcome, Side
+from engine.factify.halves import Half, HalfExample, Outcome, PictureSide, Side, TextSide
 from engine.factify.heads import unpack_heads
 from engine.factify.image.half import PICTURE_WIDTHS, PictureHalf
-from engine.factify.records import PairAnalysis, Rule
-from engine.factify.rules import consolidate
+from engine.factify.records import PairAnalysis
 from engine.factify.text.half import TEXT_WIDTHS, TextHalf
 from engine.factify.text.passages import has_words
 from engine.factify.uofa import PaperPictures, PaperText, PictureBackbone
 from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
-from engine.records import Picture, Progress, Record, quietly
-
-Architecture: TypeAlias = Literal["factify", "uofa"]
-
-
-@dataclass(frozen=True)
-class FactifyModel:
-    manifest: Manifest
-    text: Half[str]
-    pictures: Half[Picture]
-    version: str = "unsaved"
-
-    def predict(self, pairs: Sequence[Pair], rule: Rule = "default") -> list[PairAnalysis]:
-        """Any side may be missing. Raises PictureError or ModelError."""
-        pictures = _judged(self.pictures, pairs, _pictures, _missing_picture)
-        texts = _judged(self.text, pairs, _texts, _missing_text)
-        return [self._analysis(*outcomes, rule) for outcomes in zip(texts, pictures, strict=True)]
-
-    def save(self, folder: Path, card: str) -> None:
-        write_model(folder, self.manifest, self.text.tensors() | self.pictures.tensors(), card)
-
-    def _analysis(self, text: Outcome, image: Outcome, rule: Rule) -> PairAnalysis:
-        image_label = image.judgement.label if image.judgement else None
-        return PairAnalysis(
-            model=self.version,
-            label=consolidate(text.judgement.label, image_label, rule) if text.judgement else None,
-            text=text.judgement,
-            image=image.judgement,
-            evidence=text.evidence,
-            notes=text.notes + image.notes,
-            doubt=text.doubt,
-            rule=rule,
-            pictures=image.pictures,
-        )
+from engine.records import Picture, Record
 
 
 class _PaperSettings(Record):
     backbone: PictureBackbone = "resnet"
 
 
-def load(folder: Path) -> FactifyModel:
-    manifest, weights = read_manifest(folder), read_weights(folder)
-    text: Half[str]
-    pictures: Half[Picture]
-    try:
-        if not all(tensor.isfinite().all() for tensor in weights.values()):
-            raise ValueError("some weights are not numbers")
-        if manifest.architecture == "uofa":
-            backbone = _PaperSettings.model_validate(manifest.settings).backbone
-            text, pictures = PaperText().loaded(weights), PaperPictures(backbone=backbone).loaded(weights)
-        elif manifest.architecture == "factify":
-            text = TextHalf(unpack_heads(weights, TEXT_WIDTHS))
-            pictures = PictureHalf(unpack_heads(weights, PICTURE_WIDTHS))
-        else:
-            raise ValueError("it is a model for posts")
-    except (KeyError, ValueError, RuntimeError) as error:
-        raise ModelError(f"The model in {folder} cannot judge pairs: {error}") from error
-    return FactifyModel(manifest, text, pictures, version_of(folder))
+@dataclass(frozen=True)
+class FactifyModel:
+    manifest: Manifest
+    text: TextSide
+    pictures: PictureSide
+    version: str = "unsaved"
+    task: Task = "pair"
 
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        manifest, weights = read_manifest(folder), read_weights(folder)
+        text: TextSide
+        pictures: PictureSide
+        try:
+            if not all(tensor.isfinite().all() for tensor in weights.values()):
+                raise ValueError("some weights are not numbers")
+            if manifest.architecture == "uofa":
+                backbone = _PaperSettings.model_validate(manifest.settings).backbone
+                text, pictures = PaperText().loaded(weights), PaperPictures(backbone=backbone).loaded(weights)
+            else:
+                text = TextHalf(unpack_heads(weights, TEXT_WIDTHS))
+                pictures = PictureHalf(unpack_heads(weights, PICTURE_WIDTHS))
+        except (KeyError, ValueError, RuntimeError) as error:
+            raise ModelError(f"The model in {folder} cannot judge pairs: {error}") from error
+        return cls(manifest, text, pictures, version_of(folder))
 
-def train(
-    examples: Sequence[PairExample],
-    *,
-    architecture: Architecture = "factify",
-    start: FactifyModel | None = None,
-    progress: Progress = quietly,
-) -> FactifyModel:
-    """From the backbones, or adapted from `start`. A half with no labels stays as it was.
+    def save(self, folder: Path, card: str) -> None:
+        write_model(folder, self.manifest, self.text.tensors() | self.pictures.tensors(), card)
 
-    Rows whose split is `dev` are not learnt from: the paper's model chooses its epoch on them.
-    """
-    if start and start.manifest.architecture != architecture:
-        raise ModelError(
-            f"A {architecture} model cannot start from {start.version}, which is of another kind."
+    def predict(self, cases: Sequence[Pair], context: Context) -> list[PairAnalysis]:
+        """Any side of a pair may be missing."""
+        pictures = _outcomes(self.pictures, cases, _pictures, _missing_picture)
+        texts = _outcomes(self.text, cases, _texts, _missing_text)
+        return list(map(self._analysis, texts, pictures))
+
+    def fit(self, examples: Sequence[PairExample], context: Context) -> Self:
+        """A copy that has learned from the examples too. A half with no labels stays as it was.
+
+        Rows whose split is `dev` are not learned from: the paper's model chooses its epoch on them.
+        """
+        adapting = bool(self.text.tensors() or self.pictures.tensors())
+        texts = _half_examples(examples, _texts, lambda example: example.text_label, adapting)
+        pictures = _half_examples(examples, _pictures, lambda example: example.image_label, adapting)
+        if not texts and not pictures:
+            raise ModelError(
+                "There is nothing to learn from. Training needs pairs with both texts or both pictures, "
+                "and among them at least two different labels."
+            )
+        return replace(
+            self,
+            text=self.text.fit(texts, context.progress) if texts else self.text,
+            pictures=self.pictures.fit(pictures, context.progress) if pictures else self.pictures,
+            version="unsaved",
         )
-    texts = _lessons(examples, _texts, lambda example: example.text_label, adapting=bool(start))
-    pictures = _lessons(examples, _pictures, lambda example: example.image_label, adapting=bool(start))
-    if not texts and not pictures:
-        raise ModelError(
-            "There is nothing to learn from. Training needs pairs with both texts or both pictures, "
-            "and among them at least two different labels."
+
+    def attribute(self, case: Pair, prediction: PairAnalysis, context: Context) -> PairAttribution:
+        """Takes seconds on a CPU. The paper's model weighs neither words nor regions."""
+        return PairAttribution(words=self._words(case, prediction), regions=self.regions(case, prediction))
+
+    def regions(self, pair: Pair, analysis: PairAnalysis) -> list[list[float]] | None:
+        """None for a repost, whose score rests on there being no region that differs."""
+        if analysis.pictures and analysis.pictures.finding == "repost":
+            return None
+        both = _pictures(pair)
+        return self.pictures.regions(*both, analysis.image.label) if both and analysis.image else None
+
+    def _words(self, pair: Pair, analysis: PairAnalysis) -> PairWords | None:
+        if analysis.text is None or (inspection := self.text.inspect(pair)) is None:
+            return None
+        weights, completeness = inspection.attributions(analysis.text.label)
+        claim, document = inspection.words(weights)
+        return PairWords(
+            toward=analysis.text.label, claim=claim, document=document, completeness=completeness
         )
-    model = start or _untrained(architecture)
-    return replace(
-        model,
-        text=model.text.taught(texts, progress) if texts else model.text,
-        pictures=model.pictures.taught(pictures, progress) if pictures else model.pictures,
-        version="unsaved",
-    )
+
+    def _analysis(self, text: Outcome, image: Outcome) -> PairAnalysis:
+        return PairAnalysis(
+            model=self.version,
+            architecture=self.manifest.architecture,
+            label=None,
+            text=text.judgement,
+            image=image.judgement,
+            evidence=text.evidence,
+            notes=text.notes + image.notes,
+            doubt=text.doubt,
+            pictures=image.pictures,
+        ).under("default")
 
 
-def _untrained(architecture: Architecture) -> FactifyModel:
+def untrained(architecture: Literal["factify", "uofa"]) -> FactifyModel:
+    """The start of a fit from the backbones. It gives no judgement."""
     if architecture == "factify":
         return FactifyModel(Manifest(architecture="factify", settings={}), TextHalf(), PictureHalf())
     try:
-        settings = _PaperSettings.model_validate(
-            {"backbone": os.environ.get("FACTLOUPE_UOFA_BACKBONE", "resnet")}
-        )
+        settings = _PaperSettings.model_validate({"backbone": environment().uofa_backbone})
     except ValidationError as error:
         raise ModelError("FACTLOUPE_UOFA_BACKBONE must be resnet or xception.") from error
     manifest = Manifest(architecture="uofa", settings=settings.model_dump())
     return FactifyModel(manifest, PaperText(), PaperPictures(backbone=settings.backbone))
 
 
-def _lessons(
+def _half_examples(
     examples: Sequence[PairExample],
     sides_of: Callable[[Pair], tuple[Side, Side] | None],
     label_of: Callable[[PairExample], SubLabel | None],
     adapting: bool,
 ) -> list[HalfExample[Side]]:
     """None if a new half would meet one label only: it would give that label to everything."""
-    lessons = [
+    found = [
         HalfExample(sides, label, example.split == "dev")
         for example in examples
         if (label := label_of(example)) and (sides := sides_of(example.case))
     ]
-    labels = {lesson.label for lesson in lessons if not lesson.dev}
-    return lessons if len(labels) >= (1 if adapting else 2) else []
+    labels = {each.label for each in found if not each.dev}
+    return found if len(labels) >= (1 if adapting else 2) else []
 
 
-def _judged(
+def _outcomes(
     half: Half[Side],
     pairs: Sequence[Pair],
     sides_of: Callable[[Pair], tuple[Side, Side] | None],
     missing: Callable[[Pair], str],
 ) -> list[Outcome]:
     sides = list(map(sides_of, pairs))
-    outcomes = iter(half.judge([both for both in sides if both]))
+    outcomes = iter(half.predict([both for both in sides if both]))
     return [
         next(outcomes) if both else Outcome(notes=(missing(pair),))
         for pair, both in zip(pairs, sides, strict=True)

@@ -3,25 +3,13 @@
 from typing import Literal, TypeAlias
 
 from engine.cases import SubLabel
+from engine.predictions import PairPrediction
 from engine.records import Box, Record, Span
 
-FactifyLabel: TypeAlias = Literal[
-    "Support_Multimodal", "Support_Text", "Insufficient_Multimodal", "Insufficient_Text", "Refute"
-]
-Rule: TypeAlias = Literal["default", "4A", "4B"]
 Finding: TypeAlias = Literal["repost", "doctored", "same_scene", "unrelated"]
 
 LABELS: tuple[SubLabel, ...] = ("entailed", "not_entailed", "refuted")
 """In the order of the paper's classes 0, 1 and 2, and of every head's outputs."""
-
-
-class Judgement(Record):
-    label: SubLabel
-    probabilities: dict[SubLabel, float]
-
-    def __hash__(self) -> int:
-        """A dict has no hash, and without one an analysis could not be a key."""
-        return hash((self.label, frozenset(self.probabilities.items())))
 
 
 class Alignment(Record):
@@ -54,23 +42,15 @@ class PictureMatch(Record):
     overlays: tuple[Overlay, ...] = ()
 
 
-class PairAnalysis(Record):
-    kind: Literal["pair"] = "pair"
-    model: str
-    """The model's version: its name and a digest of its files."""
-    label: FactifyLabel | None
-    text: Judgement | None
-    image: Judgement | None
+class PairAnalysis(PairPrediction):
+    architecture: str = "factify"
     evidence: tuple[Span, ...] = ()
-    notes: tuple[str, ...] = ()
-    """What was missing or not read, in sentences."""
-    doubt: str | None = None
-    """Why the text's sub-label should not be relied on, such as another language."""
-    rule: Rule = "default"
     pictures: PictureMatch | None = None
     """What the default model found in the two pictures. The paper's model does not say."""
 
-    @property
-    def suggestion(self) -> FactifyLabel | Literal["unsure"] | None:
-        """What a person is told. The label of a text that could not be judged is not to be used."""
-        return "unsure" if self.doubt else self.label
+    @classmethod
+    def of(cls, prediction: PairPrediction) -> "PairAnalysis":
+        """Any model's prediction in this shape, with no evidence or finding if it gave none."""
+        if isinstance(prediction, cls):
+            return prediction
+        return cls.model_validate(prediction.model_dump(include=set(PairPrediction.model_fields)))

@@ -1,7 +1,13 @@
 """From two sub-labels to FACTIFY's five labels, and back (section 3.4 of the UofA-Truth paper)."""
 
+from typing import Literal, TypeAlias
+
 from engine.cases import SubLabel
-from engine.factify.records import FactifyLabel, Rule
+
+FactifyLabel: TypeAlias = Literal[
+    "Support_Multimodal", "Support_Text", "Insufficient_Multimodal", "Insufficient_Text", "Refute"
+]
+Rule: TypeAlias = Literal["default", "4A", "4B"]
 
 SUB_LABELS: dict[FactifyLabel, tuple[SubLabel, SubLabel]] = {
     "Support_Multimodal": ("entailed", "entailed"),

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from engine.backbones.cache import cached
 from engine.backbones.device import batch_size, device, fast_arithmetic
 from engine.backbones.vision import RESNET, encode_pixels
+from engine.cases import Pair, SubLabel
 from engine.errors import ModelError
 from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, HalfExample, Outcome, Side
 from engine.factify.heads import judgement_of, targets_of
@@ -75,19 +76,19 @@ class _PaperHalf(ABC, Generic[Side]):
         vectors = self.vectors([side for pair in pairs for side in pair])
         return joined(vectors[0::2], vectors[1::2])
 
-    def judge(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
+    def predict(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
         if self.network is None or not pairs:
             return [self.untrained] * len(pairs)
         with torch.no_grad():
             return [Outcome(judgement_of(logits)) for logits in self.network(self.inputs(pairs))[0]]
 
-    def taught(self, lessons: Sequence[HalfExample[Side]], progress: Progress) -> Self:
+    def fit(self, examples: Sequence[HalfExample[Side]], progress: Progress) -> Self:
         parts = []
-        for start in range(0, len(lessons), 512):
-            progress(f"Encoding each {self.name}", start / len(lessons))
-            parts.append(self.inputs([lesson.sides for lesson in lessons[start : start + 512]]))
-        targets = targets_of([lesson.label for lesson in lessons])
-        dev = torch.tensor([lesson.dev for lesson in lessons])
+        for start in range(0, len(examples), 512):
+            progress(f"Encoding each {self.name}", start / len(examples))
+            parts.append(self.inputs([example.sides for example in examples[start : start + 512]]))
+        targets = targets_of([example.label for example in examples])
+        dev = torch.tensor([example.dev for example in examples])
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(0)
             network = copy.deepcopy(self.network) if self.network else self.blank()
@@ -117,19 +118,22 @@ class PaperText(_PaperHalf[str]):
     def blank(self) -> Classifier:
         return Classifier((769, 450, 450), (0.55, 0.4), ACTIVITY_PENALTY)
 
+    def inspect(self, pair: Pair) -> None:
+        return None
+
     def vectors(self, sides: Sequence[str]) -> Tensor:
         return sentence_vectors([without_urls(text) for text in sides])
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
+    def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
         if self.network is None or not pairs:
-            return super().judge(pairs)
+            return super().predict(pairs)
         note = (
             f"The paper's model judges the first {MINILM_TOKENS} tokens of the document as a whole. "
             "The marked passages are only those nearest to the claim."
         )
         return [
             replace(outcome, evidence=excerpt.passages, notes=(note,))
-            for outcome, excerpt in zip(super().judge(pairs), find_excerpts(pairs), strict=True)
+            for outcome, excerpt in zip(super().predict(pairs), find_excerpts(pairs), strict=True)
         ]
 
 
@@ -141,6 +145,9 @@ class PaperPictures(_PaperHalf[Picture]):
 
     def blank(self) -> Classifier:
         return Classifier((4097, 5000), (0.5,), 0.0)
+
+    def regions(self, claim: Picture, document: Picture, label: SubLabel) -> None:
+        return None
 
     def vectors(self, sides: Sequence[Picture]) -> Tensor:
         def compute(unseen: list[Picture]) -> list[Tensor]:

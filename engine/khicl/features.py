@@ -2,25 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import torch
 from more_itertools import chunked
 from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool2d
 from torch.nn.utils.rnn import pad_sequence
+from transformers import PreTrainedModel
 
 from engine.backbones.device import batch_size, device
 from engine.backbones.vision import encode_pictures
 from engine.cases import Post
+from engine.contract import Context
 from engine.entities.linker import find_entities
 from engine.entities.records import Entity, Lettering
-from engine.graph.graph import Graph
 from engine.khicl.blocks.pairs import Selection, select_pairs
 from engine.khicl.settings import KhiclSettings
 from engine.khicl.text import read
 from engine.khicl.tokens import Tokens, aligned_vectors, encode_tokens, frozen_vectors, tokenise
-from engine.records import Progress, quietly
 
 GRID = 7
 
@@ -51,17 +52,29 @@ class PostBatch(NamedTuple):
     pair_mask: Tensor  # (batch, pair sets, 2, k)
 
 
-def extract(
-    posts: Sequence[Post],
-    graph: Graph,
-    settings: KhiclSettings,
-    tuned: Any = None,
-    progress: Progress = quietly,
+_encoded: WeakKeyDictionary[Context, dict[tuple[object, ...], dict[Post, Features]]] = WeakKeyDictionary()
+
+
+def encode_posts(
+    posts: Sequence[Post], settings: KhiclSettings, context: Context, tuned: PreTrainedModel | None = None
 ) -> list[Features]:
-    """`tuned` is the model's own text backbone, if it has one."""
+    """Each post is encoded once in a context, however many models are fitted or tried on it.
+
+    `tuned` is the model's own text backbone, if it has one. What that makes of a post is not kept.
+    """
+    known = {} if tuned else _encoded.setdefault(context, {}).setdefault(settings.encoding, {})
+    new = [post for post in dict.fromkeys(posts) if post not in known]
+    known.update(zip(new, _encode(new, settings, context, tuned), strict=True))
+    return [known[post] for post in posts]
+
+
+def _encode(
+    posts: Sequence[Post], settings: KhiclSettings, context: Context, tuned: PreTrainedModel | None
+) -> list[Features]:
+    graph = context.graph
     features: list[Features] = []
-    for chunk in chunked(posts, batch_size(64)):
-        progress("Reading posts", len(features) / len(posts))
+    for chunk in chunked(posts, batch_size(16)):
+        context.progress("Reading posts", len(features) / len(posts))
         tokens = [tokenise(post.text, settings.text_backbone) for post in chunk]
         if tuned is None:
             vectors = frozen_vectors(tokens, settings.text_backbone, settings.text_layers)

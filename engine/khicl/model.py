@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,26 @@ from pydantic import ValidationError
 from scipy.special import expit
 from torch import Tensor, nn
 
+from engine.attribution.records import PostAttribution
 from engine.backbones.device import batch_size, device
-from engine.cases import Post
+from engine.cases import Post, PostExample, Task
+from engine.contract import Context
 from engine.errors import ModelError
 from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
 from engine.graph.graph import Graph
 from engine.khicl.additions.wording import Wording
 from engine.khicl.blocks.pairs import PAIR_SETS
 from engine.khicl.doubt import unreadable_because
-from engine.khicl.features import Features, collate, extract
+from engine.khicl.features import Features, collate, encode_posts
 from engine.khicl.network import Network, Trace
-from engine.khicl.records import AttendedPair, Contribution, PostAnalysis, likelier
+from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
 from engine.khicl.settings import KhiclSettings
 from engine.khicl.tokens import text_backbone
-from engine.records import Progress, quietly
+from engine.predictions import likelier
 
 
 class KhiclModel(nn.Module):
+    task: Task = "post"
     strangest: Tensor
     """How far from the average training text one may lie and still be judged."""
 
@@ -60,18 +64,29 @@ class KhiclModel(nn.Module):
         write_model(folder, manifest, self.state_dict(), card)
         self.version = version_of(folder)
 
-    def extract(self, posts: Sequence[Post], graph: Graph, progress: Progress = quietly) -> list[Features]:
-        if self.settings.graph != graph.base:
+    def encode(self, posts: Sequence[Post], context: Context) -> list[Features]:
+        if self.settings.graph != context.graph.base:
             raise ModelError(
                 f"The model {self.version} needs the graph {self.settings.graph}, and this version of "
-                f"Factloupe has {graph.base}. Train it again."
+                f"Factloupe has {context.graph.base}. Train it again."
             )
-        return extract(posts, graph, self.settings, self.tuned, progress)
+        return encode_posts(posts, self.settings, context, self.tuned)
 
-    def predict(self, posts: Sequence[Post], graph: Graph) -> list[PostAnalysis]:
-        return self.judge(self.extract(posts, graph), graph)
+    def predict(self, cases: Sequence[Post], context: Context) -> list[PostAnalysis]:
+        return self.predict_features(self.encode(cases, context), context.graph)
 
-    def judge(self, posts: Sequence[Features], graph: Graph) -> list[PostAnalysis]:
+    def fit(self, examples: Sequence[PostExample], context: Context) -> "KhiclModel":
+        """A copy that is adapted to the examples."""
+        from engine.khicl.training.adapting import adapt
+
+        return adapt(self, examples, context)
+
+    def attribute(self, case: Post, prediction: PostAnalysis, context: Context) -> PostAttribution:
+        from engine.khicl.attribution import attribute_post
+
+        return attribute_post(self, replace(case, entities=prediction.entities), context)
+
+    def predict_features(self, posts: Sequence[Features], graph: Graph) -> list[PostAnalysis]:
         analyses = []
         for chunk in chunked(posts, batch_size(64)):
             trace = self.trace(chunk)

@@ -2,17 +2,14 @@
 
 from typing import Literal, TypeAlias
 
-from engine.cases import PostLabel
+from pydantic import JsonValue
+
 from engine.entities.records import Entity, Lettering
 from engine.graph.records import GraphPath
+from engine.predictions import PostPrediction, Prediction
 from engine.records import Record
 
 PairSet: TypeAlias = Literal["text-text", "text-image", "image-image"]
-Suggestion: TypeAlias = Literal["rumor", "non-rumor", "unsure"]
-
-
-def likelier(rumor_probability: float) -> PostLabel:
-    return "rumor" if rumor_probability >= 0.5 else "non-rumor"
 
 
 class Contribution(Record):
@@ -37,29 +34,28 @@ class AttendedPair(Record):
     contribution: Contribution
 
 
-class PostAnalysis(Record):
-    kind: Literal["post"] = "post"
-    model: str
-    """The model's version: its name and a digest of its files."""
+class PostAnalysis(PostPrediction):
+    architecture: str = "khicl"
     graph: str
-    rumor_probability: float
-    suggestion: Suggestion
-    unsure_because: str | None = None
     logit: float
     blocks: tuple[Contribution, ...]
     """The bias and the terms that belong to no entity pair."""
     pairs: tuple[AttendedPair, ...] = ()
     entities: tuple[Entity, ...] = ()
     lettering: tuple[Lettering, ...] = ()
-    notes: tuple[str, ...] = ()
-    """What was missing or not read, in sentences."""
 
     @property
     def contributions(self) -> tuple[Contribution, ...]:
         """Every term. They sum to the logit."""
         return (*self.blocks, *(pair.contribution for pair in self.pairs))
 
-    @property
-    def leaning(self) -> PostLabel:
-        """The likelier label, also when the suggestion is "unsure"."""
-        return likelier(self.rumor_probability)
+    def line(self, *, explained: bool = False) -> dict[str, JsonValue]:
+        if not explained:
+            return self.model_dump(mode="json", exclude={"logit", "blocks", "pairs"})
+        terms: list[JsonValue] = [term.model_dump() for term in self.contributions]
+        return self.model_dump(mode="json", exclude={"blocks"}) | {"contributions": terms}
+
+
+def entities_of(prediction: Prediction | None) -> tuple[Entity, ...]:
+    """Empty where the model links none."""
+    return prediction.entities if isinstance(prediction, PostAnalysis) else ()

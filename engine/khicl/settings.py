@@ -1,10 +1,16 @@
 """What a KhiCL model is made of and how it is trained. The paper and its ablations are values of these."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from pydantic import Field
 
+from engine.cases import PostExample
+from engine.contract import Context
 from engine.records import Record
+
+if TYPE_CHECKING:
+    from engine.khicl.model import KhiclModel
 
 PAIR_WIDTH = 100
 """Two 50-dimensional entity embeddings, side by side."""
@@ -43,6 +49,12 @@ class KhiclSettings(Record):
     non_rumor_below: float = 0.2
     """Between these two probabilities the suggestion is "unsure"."""
 
+    @property
+    def encoding(self) -> tuple[object, ...]:
+        """The settings on which a post's features depend."""
+        backbones = self.text_backbone, self.text_layers, self.sentence_backbone, self.image_backbone
+        return (*backbones, self.top_k, self.alpha, self.path_aware)
+
 
 class Recipe(Record):
     settings: KhiclSettings = KhiclSettings()
@@ -70,6 +82,11 @@ class Recipe(Record):
     wording_c: float = 6.0
     """Inverse strengths of the L2 penalties: against the mean loss for two, against the sum for wording."""
     seed: int = 0
+
+    def fit(self, examples: Sequence[PostExample], context: Context) -> "KhiclModel":
+        from engine.khicl.training.fitting import fit_khicl
+
+        return fit_khicl(self, examples, context)
 
     def changed(self, **settings: object) -> "Recipe":
         return self.model_copy(

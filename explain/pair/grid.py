@@ -6,8 +6,8 @@ from typing import get_args
 import plotly.graph_objects as go
 
 from engine.cases import SubLabel
-from engine.factify.records import LABELS, FactifyLabel, PairAnalysis, Rule
-from engine.factify.rules import SUB_LABELS, consolidate
+from engine.factify.records import LABELS, PairAnalysis
+from engine.factify.rules import SUB_LABELS, FactifyLabel, Rule, consolidate
 from explain.figures import MARGIN, Chart, label_axis
 from explain.pair.wording import PICTURE_NAMES, TEXT_NAMES
 from explain.palette import FOCUS, translucent

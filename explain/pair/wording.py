@@ -1,8 +1,9 @@
 """A pair's analysis in plain sentences. They may quote the user's text: escape them where they are shown."""
 
 from engine.cases import SubLabel
-from engine.factify.records import Finding, Judgement, Overlay, PairAnalysis, Rule
-from engine.factify.rules import SUB_LABELS
+from engine.factify.records import Finding, Overlay, PairAnalysis
+from engine.factify.rules import SUB_LABELS, Rule
+from engine.predictions import Judgement
 
 TEXT_NAMES: dict[SubLabel, str] = {"entailed": "supported", "not_entailed": "not shown", "refuted": "refuted"}
 PICTURE_NAMES: dict[SubLabel, str] = {
@@ -38,7 +39,9 @@ _FINDINGS: dict[Finding, str] = {
 def text_headline(analysis: PairAnalysis) -> str:
     if analysis.text is None:
         return "The texts were not compared"
-    return "The model cannot judge this text" if analysis.doubt else _TEXT[analysis.text.label]
+    return (
+        _TEXT[analysis.text.label] if "text_label" in analysis.usable else "The model cannot judge this text"
+    )
 
 
 def picture_headline(analysis: PairAnalysis) -> str:
@@ -77,7 +80,7 @@ def label_sentence(analysis: PairAnalysis) -> str:
     """The five-way label, and the rule that gave it."""
     if analysis.label is None or analysis.text is None:
         return "There is no FACTIFY label without both texts."
-    if analysis.doubt:
+    if analysis.suggestion == "unsure":
         return "No FACTIFY label is suggested, as the text could not be judged."
     image = analysis.image.label if analysis.image else "not_entailed"
     picture = f"picture {PICTURE_NAMES[image]}" if analysis.image else "no picture to compare"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
+from engine.attribution.records import WordWeight
 from engine.entities.records import Entity
 from engine.khicl.records import AttendedPair, PairSet, PostAnalysis
 from explain.figures import MARGIN, Chart, bars, label_axis
@@ -12,7 +13,6 @@ from explain.marking import Mark
 from explain.overlay import Region
 from explain.palette import FOCUS, NEUTRAL, translucent
 from explain.post.wording import NEGLIGIBLE, link, name_of
-from explain.records import WordWeight
 
 SPLIT_AXIS = "← non-rumor · rumor →"
 

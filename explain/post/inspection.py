@@ -10,7 +10,7 @@ from engine.backbones import hub
 from engine.backbones.attention import attention_weights
 from engine.backbones.twins import twin_of
 from engine.cases import Post
-from engine.graph.graph import Graph
+from engine.contract import Context
 from engine.khicl.blocks.dictionary import JointDictionary
 from engine.khicl.features import Features
 from engine.khicl.model import KhiclModel
@@ -22,7 +22,7 @@ from engine.khicl.tokens import text_backbone, tokenise
 @dataclass(frozen=True)
 class Inspection:
     model: KhiclModel
-    graph: Graph
+    context: Context
     post: Post
 
     def departing(self, **settings: object) -> "Inspection":
@@ -33,7 +33,7 @@ class Inspection:
 
     @cached_property
     def features(self) -> Features:
-        return self.model.extract([self.post], self.graph)[0]
+        return self.model.encode([self.post], self.context)[0]
 
     @cached_property
     def trace(self) -> Trace:
@@ -41,7 +41,7 @@ class Inspection:
 
     @cached_property
     def analysis(self) -> PostAnalysis:
-        return self.model.judge([self.features], self.graph)[0]
+        return self.model.predict_features([self.features], self.context.graph)[0]
 
     @property
     def token_names(self) -> list[str]:

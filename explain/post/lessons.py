@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from explain.records import WordWeight
+from engine.attribution.records import WordWeight
 
 if TYPE_CHECKING:
     from explain.post.inspection import Inspection
@@ -50,7 +50,7 @@ LESSONS = {
 
 
 def attention_by_word(seen: "Inspection") -> tuple[WordWeight, ...]:
-    from explain.attribution import word_weights
+    from engine.attribution.gradients import word_weights
 
     return word_weights(seen.post.text, seen.features.tokens.offsets, seen.attention_received())
 

@@ -1,7 +1,8 @@
 """A post's analysis in plain words."""
 
+from engine.attribution.records import Completeness
 from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
-from explain.records import Completeness
+from engine.predictions import PostPrediction
 
 MEANING = (
     "“Rumor” means that the post needs checking: it looks like an unverified report, or like a post with a "
@@ -32,7 +33,7 @@ NEGLIGIBLE = 0.005
 """A term this small rounds to zero on the screen."""
 
 
-def headline(analysis: PostAnalysis) -> str:
+def headline(analysis: PostPrediction) -> str:
     return {
         "rumor": "Suggests rumor: this needs checking",
         "non-rumor": "Suggests non-rumor: it does not read like an unverified report",
@@ -40,7 +41,7 @@ def headline(analysis: PostAnalysis) -> str:
     }[analysis.suggestion]
 
 
-def chance(analysis: PostAnalysis) -> str:
+def chance(analysis: PostPrediction) -> str:
     return f"rumor score {min(max(analysis.rumor_probability, 0.01), 0.99):.0%}"
 
 

@@ -26,7 +26,8 @@ def test_a_new_model_rescores_open_items_and_leaves_finished_ones(workspace):
     add_posts(workspace, 3)
     score(workspace, 0.6, 0.6, 0.6, model="old")
     judge(workspace, "p0")
-    assert rescore_open(workspace) == 2
+    rescore_open(workspace, "post")
+    assert scoring_counts(workspace) == {"scored": 1, "waiting": 2}
     judge(workspace, "p1")
     score(workspace, 0.3, 0.3, 0.3, model="new")
     assert models(workspace) == ["old", "old", "new"]
@@ -48,7 +49,7 @@ def test_neither_a_bad_item_nor_a_missing_model_holds_up_the_rest(workspace):
     ("meanwhile", "stored"),
     [
         (lambda workspace: correct_entities(workspace, "p0", "Ada", ()), [None]),
-        (rescore_open, [None]),
+        (lambda workspace: rescore_open(workspace, "post"), [None]),
         (lambda workspace: erase_item(workspace, "p0"), []),
         (lambda workspace: score(workspace, 0.6, model="quicker"), ["quicker"]),
     ],

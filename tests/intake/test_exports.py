@@ -24,8 +24,9 @@ from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.entities.records import Entity
 from engine.errors import FactloupeError
-from engine.factify.records import Judgement, PairAnalysis
+from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
+from engine.predictions import Judgement
 from tests.intake.files import picture, read, take_in, write
 
 SUFFIXES = {"jsonl": "jsonl", "csv": "csv", "xlsx": "xlsx", "bundle": "zip", "label-studio": "json"}

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from engine.backbones.cache import clear_cache
-from engine.graph.graph import open_graph
+from engine.contract import Context
 from engine.khicl.blocks.encoders import TextEncoder
 from tests import tiny
 
@@ -32,9 +32,9 @@ def test_half_precision_keeps_the_scores(tiny_model, monkeypatch):
     posts = [tiny.post(seed) for seed in range(20)]
     monkeypatch.delenv("FACTLOUPE_PRECISION")  # The other tests run in fp32.
     clear_cache()
-    half = [each.rumor_probability for each in tiny_model.predict(posts, open_graph())]
+    half = [each.rumor_probability for each in tiny_model.predict(posts, Context())]
     monkeypatch.setenv("FACTLOUPE_PRECISION", "full")
     clear_cache()
-    full = [each.rumor_probability for each in tiny_model.predict(posts, open_graph())]
+    full = [each.rumor_probability for each in tiny_model.predict(posts, Context())]
     assert tiny_model.network.bias.is_cuda
     assert half == pytest.approx(full, abs=0.01)

@@ -9,19 +9,20 @@ from hypothesis import strategies as st
 
 from engine.backbones.cache import clear_cache
 from engine.cases import Post
+from engine.contract import Context
 from engine.errors import FactloupeError, ModelError
+from engine.evaluation import cross_validate
 from engine.graph.graph import open_graph
 from engine.khicl.model import KhiclModel
 from engine.khicl.settings import ABLATIONS
 from engine.khicl.tokens import frozen_vectors
-from engine.khicl.training.adapting import adapted, as_read_by, held_out_probabilities
-from engine.khicl.training.fitting import train
+from engine.splits import k_fold
 from tests import tiny
 from tests.desks import picture
 
 
 def predict(model, *posts):
-    return model.predict(posts, open_graph())
+    return model.predict(posts, Context())
 
 
 def accuracy(model, examples):
@@ -48,8 +49,8 @@ def test_a_post_scores_the_same_alone_and_in_a_batch_and_its_terms_sum_to_the_lo
 
 
 def test_the_terms_are_the_networks_own_logit(tiny_model):
-    features = tiny_model.extract([tiny.post(seed) for seed in range(8)], open_graph())
-    analyses = tiny_model.judge(features, open_graph())
+    features = tiny_model.encode([tiny.post(seed) for seed in range(8)], Context())
+    analyses = tiny_model.predict_features(features, open_graph())
     without_wording = [
         sum(term.value for term in each.contributions if term.name != "wording") for each in analyses
     ]
@@ -66,7 +67,7 @@ def test_a_graph_that_gives_every_post_the_same_pairs_contributes_nothing(tiny_r
     examples = [
         replace(each, case=replace(each.case, entities=same)) for each in tiny.examples(40, pictures=0)
     ]
-    (analysis,) = predict(train(examples, open_graph(), tiny_recipe), examples[0].case)
+    (analysis,) = predict(tiny_recipe.fit(examples, Context()), examples[0].case)
     assert analysis.pairs[0].contribution.value == pytest.approx(0, abs=1e-5)
 
 
@@ -74,10 +75,8 @@ def test_a_graph_that_gives_every_post_the_same_pairs_contributes_nothing(tiny_r
 def test_each_ablation_trains_and_leaves_out_its_block(tiny_recipe, name):
     wanted = ABLATIONS[name].settings
     recipe = tiny_recipe.changed(off=wanted.off, align=wanted.align, path_aware=wanted.path_aware)
-    model = train(
-        tiny.examples(24, pictures=0),
-        open_graph(),
-        recipe.model_copy(update={"epochs": 1, "network_share": 1}),
+    model = recipe.model_copy(update={"epochs": 1, "network_share": 1}).fit(
+        tiny.examples(24, pictures=0), Context()
     )
     (analysis,) = predict(model, Post("shark fish", None, (tiny.entity("shark"), tiny.entity("fish"))))
     assert {term.name for term in analysis.blocks} == {"bias", "inconsistency", "consistency"} - set(
@@ -90,7 +89,7 @@ def test_a_saved_model_scores_as_before_also_with_its_own_backbone(tiny_recipe, 
     post = tiny.post(1)
     (shared_before,) = predict(tiny_model, post)
     recipe = tiny_recipe.changed(fine_tuned=True).model_copy(update={"backbone_learning_rate": 1e-2})
-    tuned = train(tiny.examples(24), open_graph(), recipe)
+    tuned = recipe.fit(tiny.examples(24), Context())
     tuned.save(tmp_path / "tuned", "A card.")
     assert predict(KhiclModel.load(tmp_path / "tuned"), post) == predict(tuned, post)
     clear_cache()
@@ -108,7 +107,7 @@ def test_a_model_made_for_another_graph_is_refused(tiny_model, tmp_path):
 
 def test_too_few_labels_train_nothing(tiny_recipe):
     with pytest.raises(FactloupeError, match="3 rumors and 3 non-rumors"):
-        train(tiny.examples(6), open_graph(), tiny_recipe)
+        tiny_recipe.fit(tiny.examples(6), Context())
 
 
 def test_adapting_learns_a_new_event_and_leaves_the_original_alone(tiny_model):
@@ -117,21 +116,16 @@ def test_adapting_learns_a_new_event_and_leaves_the_original_alone(tiny_model):
         tiny.examples(60, 500, words=tiny.NEW_WORDS, pictures=0),
     )
     before = accuracy(tiny_model, unseen)
-    assert (
-        accuracy(adapted(tiny_model, as_read_by(tiny_model, new, open_graph()), open_graph()), unseen)
-        > before
-    )
+    assert accuracy(tiny_model.fit(new, Context()), unseen) > before
     assert accuracy(tiny_model, unseen) == before
 
 
 def test_a_flipped_label_is_the_least_likely(tiny_model):
     examples = tiny.examples(40, start=2000, pictures=0)
     examples[4] = replace(examples[4], label="non-rumor")
-    chances = held_out_probabilities(tiny_model, as_read_by(tiny_model, examples, open_graph()), open_graph())
-    assert (
-        np.argmin([p if each.label == "rumor" else 1 - p for each, p in zip(examples, chances, strict=True)])
-        == 4
-    )
+    checked = cross_validate(tiny_model, examples, k_fold(examples, 10), Context())
+    least, _ = min(checked, key=lambda each: each[1].outputs["label"].probabilities[each[0].label])
+    assert least is examples[4]
 
 
 def test_what_was_missing_or_not_read_is_said(tiny_model):
@@ -146,7 +140,7 @@ def test_the_model_is_unsure_of_posts_like_its_auxiliary_rows(tiny_recipe):
         return replace(tiny.post(seed, words=tiny.NEW_WORDS), image=picture(9))
 
     auxiliary = [replace(each, case=viral(int(each.group)), weight=0.25) for each in tiny.examples(30, 100)]
-    model = train(tiny.examples(60) + auxiliary, open_graph(), tiny_recipe)
+    model = tiny_recipe.fit(tiny.examples(60) + auxiliary, Context())
     like_them, ordinary = predict(model, viral(999), replace(tiny.post(999), image=picture(0)))
     assert "viral picture" in like_them.unsure_because
     assert "viral" not in (ordinary.unsure_because or "")
@@ -160,7 +154,7 @@ def test_a_viral_post_is_judged_by_its_picture_and_a_report_by_its_text(tiny_rec
         replace(each, case=viral(int(each.group), 8 if each.label == "rumor" else 9), weight=0.25)
         for each in tiny.examples(60, 100)
     ]
-    model = train(tiny.examples(60) + auxiliary, open_graph(), tiny_recipe)
+    model = tiny_recipe.fit(tiny.examples(60) + auxiliary, Context())
     faked, real = predict(model, viral(999, 8), viral(999, 9))
     assert faked.logit > real.logit
     assert accuracy(model, tiny.examples(40, start=1000)) >= 0.9
@@ -169,9 +163,9 @@ def test_a_viral_post_is_judged_by_its_picture_and_a_report_by_its_text(tiny_rec
 def test_a_second_backbones_vectors_lie_beside_the_tokens_for_the_same_characters(tiny_recipe):
     name = tiny_recipe.settings.text_backbone
     recipe = tiny_recipe.changed(sentence_backbone=name, text_width=64, fine_tuned=True)
-    model = train(tiny.examples(24), open_graph(), recipe)
-    worded, blank = model.extract(
-        [Post("thanks http://t.co/x shark", None, ()), Post("", None, ())], open_graph()
+    model = recipe.fit(tiny.examples(24), Context())
+    worded, blank = model.encode(
+        [Post("thanks http://t.co/x shark", None, ()), Post("", None, ())], Context()
     )
     assert worded.vectors[:, 32:].equal(frozen_vectors([worded.tokens], name)[0])
     assert blank.vectors.shape == (0, 64)

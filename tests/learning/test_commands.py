@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from cli.main import app
 from desk.learning.lineage import read_lineage
-from desk.scoring.catalogue import in_use
+from desk.scoring.catalogue import SLOTS, in_use
 from desk.storage.progress import scoring_counts
 from engine.errors import FactloupeError
 from tests import tiny
@@ -56,7 +56,7 @@ def test_train_leaves_out_test_rows_and_the_model_in_use_stays(tiny_desk, tmp_pa
     file = labelled(tmp_path / "posts.jsonl", 40, split=["train", "test"])
     assert run("train", file, "--name", "mine").exit_code == 0
     assert read_lineage(tiny_desk.models / "mine").examples == 20
-    assert in_use(tiny_desk, "en").name == "tiny"
+    assert in_use(tiny_desk, SLOTS["en"]).name == "tiny"
     assert json.loads(run("score", file, "--model", "mine").stdout.splitlines()[0])["model"].startswith(
         "mine@"
     )

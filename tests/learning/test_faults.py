@@ -1,11 +1,12 @@
 import pytest
 import torch
 
-from desk.scoring.catalogue import in_use, load
+from desk.scoring.catalogue import SLOTS, in_use
 from desk.scoring.predicting import predict
 from engine.backbones import hub
 from engine.cases import Post
 from engine.errors import ModelError
+from engine.registry import load_model
 from tests import tiny
 
 
@@ -24,13 +25,13 @@ def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_pat
 
 @pytest.mark.parametrize("room", [0, 2])
 def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, monkeypatch, room):
-    model = load(in_use(tiny_desk, "en"))
+    model = load_model(in_use(tiny_desk, SLOTS["en"]))
     judge = model.predict
 
-    def cramped(posts, graph):
+    def cramped(posts, context):
         if len(posts) > room:
             raise torch.OutOfMemoryError
-        return judge(posts, graph)
+        return judge(posts, context)
 
     monkeypatch.setattr(model, "predict", cramped)
     results = predict(tiny_desk, [tiny.post(seed) for seed in range(5)])

@@ -7,7 +7,7 @@ from desk.jobs import retraining
 from desk.jobs.retraining import Job
 from desk.learning.examples import from_verdicts, near_copies
 from desk.review.verdicts import correct_entities
-from desk.scoring.catalogue import in_use, model_folders
+from desk.scoring.catalogue import SLOTS, in_use, model_folders
 from desk.storage.loading import find_item
 from engine.errors import FactloupeError
 from tests import tiny
@@ -37,7 +37,7 @@ def test_a_training_that_is_killed_or_cancelled_leaves_the_old_model_in_use(tiny
     wait_until(tiny_desk, lambda job: job.state == "running")
     processes[0].kill() if how == "stopped" else retraining.cancel(tiny_desk)
     assert how in wait_until(tiny_desk, lambda job: not job.under_way).step
-    assert in_use(tiny_desk, "en").name == "tiny"
+    assert in_use(tiny_desk, SLOTS["en"]).name == "tiny"
     assert "new" not in [folder.name for folder in model_folders(tiny_desk)]
 
 
@@ -48,7 +48,7 @@ def test_only_settled_labels_are_learned_with_entities_as_corrected(workspace):
     judge(workspace, "p1", "Ada", "rumor")
     judge(workspace, "p1", "Bo", "non-rumor")
     assert find_item(workspace, "p1").settled is None
-    (learned,) = from_verdicts(workspace, "en")
+    (learned,) = from_verdicts(workspace, SLOTS["en"])
     assert (learned.id, learned.example.case.entities) == ("p0", (tiny.entity("shark"),))
 
 

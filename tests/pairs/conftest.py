@@ -1,9 +1,9 @@
 import pytest
 
 from assets import ASSETS
-from engine.factify.model import load
+from engine.factify.model import FactifyModel
 
 
 @pytest.fixture(scope="session")
 def model():
-    return load(ASSETS / "models" / "factify")
+    return FactifyModel.load(ASSETS / "models" / "factify")

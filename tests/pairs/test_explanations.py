@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from assets import ASSETS
 from engine.backbones.cache import clear_cache
 from engine.cases import Pair
+from engine.contract import Context
 from engine.records import Span
-from explain.pair.attribution import attribute_pair, attribute_regions
 from explain.pair.grid import grid_chart
 from explain.pair.quotes import evidence_marks, quoted
-from explain.pair.reading import reading_of
 from explain.pair.wording import summary
+from explain.pair.words import word_sentence
 
 COFFEE, DOCTORED = (ASSETS / "examples" / f"{name}.jpg" for name in ("coffee", "coffee-doctored"))
 
@@ -23,12 +23,12 @@ def test_words_are_whole_add_up_and_change_no_other_score(model, monkeypatch):
     pair = Pair(
         "🔥 Tarvik's bridge is open.", "https://example.org/a\n\nIt rained.  Tarvik's bridge is closed."
     )
-    [analysis] = model.predict([pair])
+    [analysis] = model.predict([pair], Context())
     with ThreadPoolExecutor(1) as pool:
-        explaining = pool.submit(attribute_pair, model, pair, analysis)
+        explaining = pool.submit(model.attribute, pair, analysis, Context())
         for _ in range(3):
             clear_cache()
-            assert model.predict([pair]) == [analysis]
+            assert model.predict([pair], Context()) == [analysis]
     words = explaining.result().words
     assert [pair.claim[word.start : word.end] for word in words.claim] == [
         "🔥",
@@ -44,11 +44,11 @@ def test_words_are_whole_add_up_and_change_no_other_score(model, monkeypatch):
     )
     total = sum(word.weight for word in (*words.claim, *words.document))
     assert total == pytest.approx(words.completeness.difference, rel=0.1)
-    assert "“closed”" in words.sentence(pair) or "“open”" in words.sentence(pair)
+    assert "“closed”" in word_sentence(words, pair) or "“open”" in word_sentence(words, pair)
 
 
 def test_attention_comes_by_layer_and_head(model):
-    reading = reading_of(model, Pair("It is open.", "It is shut."))
+    reading = model.text.inspect(Pair("It is open.", "It is shut."))
     attention, count = reading.attention(), len(reading.tokens())
     assert attention.shape == (12, 12, count, count)
     assert np.allclose(attention.sum(-1), 1, atol=1e-4)
@@ -56,8 +56,8 @@ def test_attention_comes_by_layer_and_head(model):
 
 def test_the_weightiest_region_is_the_doctored_one_every_time(model):
     pair = Pair(claim_image=DOCTORED, document_image=COFFEE)
-    [analysis] = model.predict([pair])
-    regions = attribute_regions(model, pair, analysis)
+    [analysis] = model.predict([pair], Context())
+    regions = model.regions(pair, analysis)
     row, column = np.unravel_index(np.argmax(regions), (8, 8))
     box = analysis.pictures.changes[0]
     assert (
@@ -66,12 +66,12 @@ def test_the_weightiest_region_is_the_doctored_one_every_time(model):
         and column / 8 < box.right
         and box.left < (column + 1) / 8
     )
-    assert attribute_regions(model, pair, analysis) == regions
+    assert model.regions(pair, analysis) == regions
 
 
 def test_a_true_caption_on_a_doctored_photo_is_warned_of_under_every_rule(model):
     pair = Pair("The cups are red.", "The cafe uses red cups.", DOCTORED, COFFEE)
-    [analysis] = model.predict([pair], "4B")
+    analysis = model.predict([pair], Context())[0].under("4B")
     assert analysis.label == "Support_Multimodal"
     assert "may be doctored" in " ".join(summary(analysis)) and "rule 4B" in " ".join(summary(analysis))
     cells = grid_chart(analysis).rows

@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
 from assets import ASSETS
 from engine.cases import Pair
+from engine.contract import Context
 from engine.errors import PictureError
 from explain.pair.pictures import aligned_pictures
 from explain.pair.wording import picture_warning
@@ -20,7 +21,7 @@ def jpeg(image):
 
 
 def judge(model, claim, document):
-    return model.predict([Pair(claim_image=jpeg(claim), document_image=jpeg(document))])[0]
+    return model.predict([Pair(claim_image=jpeg(claim), document_image=jpeg(document))], Context())[0]
 
 
 def lettered(image, text, size=36, place=(60, 130)):
@@ -101,4 +102,4 @@ def test_blank_and_sliver_pictures_are_judged(model, size):
 
 def test_a_damaged_picture_is_a_picture_error(model):
     with pytest.raises(PictureError):
-        model.predict([Pair(claim_image=b"not a picture", document_image=jpeg(photo()))])
+        model.predict([Pair(claim_image=b"not a picture", document_image=jpeg(photo()))], Context())

@@ -1,5 +1,6 @@
 from desk.learning.examples import LabelledRow
 from desk.learning.rechecking import most_doubted
+from desk.scoring.catalogue import SLOTS
 from engine.cases import Pair, PairExample
 
 
@@ -10,4 +11,4 @@ def test_a_wrong_label_on_a_pair_is_listed_first(workspace):
         pair = Pair(f"Gate {number} is open.", f"Gate {number} is {state}.")
         example = PairExample(pair, "refuted" if number == 7 else truth, None, str(number))
         labelled.append(LabelledRow(str(number), example, {}))
-    assert most_doubted(workspace, "pair", labelled)[0][:2] == ("7", "text refuted")
+    assert most_doubted(workspace, SLOTS["pair"], labelled)[0][:3] == ("7", "text_label", "refuted")

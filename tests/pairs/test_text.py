@@ -7,6 +7,7 @@ from transformers import DebertaV2Config, DebertaV2Model
 from engine.backbones.cache import clear_cache
 from engine.backbones.deberta import run_layers
 from engine.cases import Pair
+from engine.contract import Context
 from engine.factify.sentences import LONGEST, split_sentences
 from engine.factify.text import reader
 from engine.factify.text.half import cues
@@ -54,7 +55,7 @@ def test_sentences_hold_every_character_once_and_are_never_too_long(text):
 
 def test_evidence_is_found_deep_in_a_very_long_document(model):
     document = "🔥 " + FILLER * 3000 + REPORT + " " + FILLER * 700
-    [analysis] = model.predict([Pair(CLAIM, document)])
+    [analysis] = model.predict([Pair(CLAIM, document)], Context())
     assert REPORT in document[analysis.evidence[0].start : analysis.evidence[0].end]
     assert analysis.text.label == "entailed"
     assert "read only those marked" in analysis.notes[0]
@@ -75,7 +76,7 @@ def test_a_changed_detail_or_a_debunked_quotation_is_not_support(model):
     article = f"A viral post says: “{CLAIM}” {FILLER * 12}Our reporters found that the post is false."
     pairs = [Pair(CLAIM, REPORT), *(Pair(claim, REPORT) for claim in changed), Pair(CLAIM, article)]
     renamed = Pair(CLAIM.replace("Tarvik", "Bergen"), REPORT)
-    *labels, other_name = (analysis.text.label for analysis in model.predict([*pairs, renamed]))
+    *labels, other_name = (analysis.text.label for analysis in model.predict([*pairs, renamed], Context()))
     assert labels == ["entailed", "refuted", "refuted", "refuted", "refuted"]
     assert other_name != "entailed"
 
@@ -83,14 +84,16 @@ def test_a_changed_detail_or_a_debunked_quotation_is_not_support(model):
 def test_a_pair_scores_the_same_alone_and_in_a_batch(model, monkeypatch):
     monkeypatch.delenv("FACTLOUPE_FEATURE_CACHE", raising=False)
     pair = Pair("The bridge was shut.", REPORT)
-    [alone] = model.predict([pair])
+    [alone] = model.predict([pair], Context())
     clear_cache()
-    _, together, _ = model.predict([Pair(CLAIM, REPORT + FILLER), pair, Pair()])
+    _, together, _ = model.predict([Pair(CLAIM, REPORT + FILLER), pair, Pair()], Context())
     assert together.text.probabilities == pytest.approx(alone.text.probabilities, abs=1e-3)
 
 
 def test_a_missing_side_is_named_and_not_scored(model):
-    only_link, nothing = model.predict([Pair("https://t.co/abc", REPORT, claim_image=b"unread"), Pair()])
+    only_link, nothing = model.predict(
+        [Pair("https://t.co/abc", REPORT, claim_image=b"unread"), Pair()], Context()
+    )
     assert (only_link.label, only_link.text, only_link.image) == (None, None, None)
     assert "claim has no text" in only_link.notes[0] and "document has no picture" in only_link.notes[1]
     assert nothing.label is None
@@ -102,12 +105,14 @@ def test_a_text_of_very_many_tokens_is_cut():
 
 
 def test_another_language_is_flagged(model):
-    [analysis] = model.predict([Pair("أغلق الجسر لمدة تسعة أيام في أبريل #news", REPORT)])
+    [analysis] = model.predict([Pair("أغلق الجسر لمدة تسعة أيام في أبريل #news", REPORT)], Context())
     assert "cannot judge" in analysis.doubt
 
 
 def test_a_claim_that_is_only_quoted_is_not_support(model):
-    [analysis] = model.predict([Pair(CLAIM, f"A viral post says: “{CLAIM}” We could not verify this.")])
+    [analysis] = model.predict(
+        [Pair(CLAIM, f"A viral post says: “{CLAIM}” We could not verify this.")], Context()
+    )
     assert analysis.text.label != "entailed"
 
 
@@ -115,4 +120,4 @@ def test_a_caption_is_held_to_more_only_if_it_adds_words(model):
     caption = "Photograph shows a family that was moved from its home in Tarvik during the April floods."
     same, other = find_excerpts([(caption, caption), (caption.replace("Tarvik", "Bergen"), caption)])
     assert (cues(same)[-1], cues(other)[-1]) == (0, 1)
-    assert model.predict([Pair(caption, caption)])[0].text.label == "entailed"
+    assert model.predict([Pair(caption, caption)], Context())[0].text.label == "entailed"

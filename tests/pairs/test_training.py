@@ -7,10 +7,11 @@ from safetensors.torch import load_file, save_file
 
 from assets import ASSETS
 from engine.cases import Pair, PairExample
+from engine.contract import Context
 from engine.errors import ModelError
 from engine.factify import uofa
 from engine.factify.heads import Head
-from engine.factify.model import load, train
+from engine.factify.model import FactifyModel, untrained
 from engine.factify.records import LABELS
 from engine.factify.rules import consolidate
 
@@ -47,29 +48,31 @@ def test_a_balanced_head_does_not_learn_the_class_shares():
 
 @pytest.mark.parametrize("architecture", ["factify", "uofa"])
 def test_a_trained_model_saves_and_loads_and_its_untrained_half_never_scores(architecture, tmp_path):
-    trained = train(TEXTS * 20, architecture=architecture)
+    trained = untrained(architecture).fit(TEXTS * 20, Context())
     trained.save(tmp_path / "mine", "A card")
     pairs = [Pair(each.case.claim, each.case.document, CAT, CAT) for each in TEXTS]
-    analyses = load(tmp_path / "mine").predict(pairs)
+    analyses = FactifyModel.load(tmp_path / "mine").predict(pairs, Context())
     assert [analysis.text.label for analysis in analyses] == list(LABELS)
-    assert [analysis.text for analysis in analyses] == [analysis.text for analysis in trained.predict(pairs)]
+    assert [analysis.text for analysis in analyses] == [
+        analysis.text for analysis in trained.predict(pairs, Context())
+    ]
     assert analyses[0].model.startswith("mine@") and analyses[0].evidence
-    assert trained.predict([Pair()])[0].label is None
+    assert trained.predict([Pair()], Context())[0].label is None
     assert analyses[0].image is None and "cannot judge" in analyses[0].notes[-1]
 
 
 def test_adapting_moves_the_labelled_half_and_leaves_the_other_and_the_original(model):
     pair = Pair("The shop is open.", "Owls hunt at night.", CAT, CAT)
-    [before] = model.predict([pair])
-    [after] = train([PairExample(pair, "refuted", None, "g")] * 5, start=model).predict([pair])
+    [before] = model.predict([pair], Context())
+    [after] = model.fit([PairExample(pair, "refuted", None, "g")] * 5, Context()).predict([pair], Context())
     assert after.text.probabilities["refuted"] > before.text.probabilities["refuted"]
     assert after.image == before.image
-    assert model.predict([pair]) == [before]
+    assert model.predict([pair], Context()) == [before]
 
 
 def test_one_label_alone_trains_nothing():
     with pytest.raises(ModelError, match="two different labels"):
-        train(TEXTS[:1] * 3)
+        untrained("factify").fit(TEXTS[:1] * 3, Context())
 
 
 @pytest.mark.parametrize(
@@ -81,7 +84,7 @@ def test_weights_that_do_not_fit_are_refused(model, tmp_path, damage):
     weights = {name: tensor.clone() for name, tensor in weights.items()}
     save_file(weights | {"read.weight": damage(weights["read.weight"])}, file)
     with pytest.raises(ModelError, match="cannot judge pairs"):
-        load(tmp_path / "mine")
+        FactifyModel.load(tmp_path / "mine")
 
 
 def test_the_papers_heads_have_its_sizes_and_the_cosine_in_the_middle():

@@ -23,9 +23,10 @@ from desk.storage.settings import Settings, set_review, write_settings
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.entities.records import Entity, Lettering
-from engine.factify.records import Alignment, Judgement, Overlay, PairAnalysis, PictureMatch
+from engine.factify.records import Alignment, Overlay, PairAnalysis, PictureMatch
 from engine.graph.records import GraphPath, Node, Step
 from engine.khicl.records import AttendedPair, Contribution
+from engine.predictions import Judgement
 from engine.records import Box, Span
 from tests.desks import add_cases, analysis, judge, picture
 

@@ -7,11 +7,11 @@ import streamlit as st
 from desk.scoring.explaining import inspect
 from desk.workspace import Workspace
 from engine.cases import Post
+from engine.khicl.attribution import attribute_post
 from engine.khicl.records import PostAnalysis
 from engine.khicl.settings import PAPER, Block
 from explain.figures import heat_map
 from explain.marking import Mark
-from explain.post.attribution import attribute_post
 from explain.post.inspection import Inspection
 from explain.post.lessons import attention_by_word, disagreement
 from ui.background import when_ready
@@ -136,7 +136,9 @@ def _contrast(workspace: Workspace, seen: Inspection, analysis: PostAnalysis) ->
         marks = [
             Mark(word.start, word.end, f"{word.weight:.3f}", strength=word.weight / most) for word in looked
         ]
-        return marks, disagreement(seen.post.text, looked, attribute_post(seen).words)
+        return marks, disagreement(
+            seen.post.text, looked, attribute_post(seen.model, seen.post, seen.context).words
+        )
 
     if found := when_ready(("contrast", seen.post, analysis), work):
         st.markdown(f"##### {plain(found[1])}", anchors=False)

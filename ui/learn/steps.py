@@ -130,9 +130,9 @@ def a_path(seen: Inspection) -> None:
                 [node.label for node in path.nodes], weights, "weight in the first end's average", signs=False
             )
             show_figure(chart, key="learn-weights", name="path-weights")
+        euclidean = euclidean_distance(pair_vector(seen.context.graph, path, settings.alpha)[0])
         st.markdown(
-            f"Eq. 13 gives "
-            f"**{euclidean_distance(pair_vector(seen.graph, path, settings.alpha)[0]):.2f}**. The model "
+            f"Eq. 13 gives **{euclidean:.2f}**. The model "
             f"uses **{path.distance:.2f}**, Factloupe's distance, which is closer to people's "
             f"sense of what is related."
         )

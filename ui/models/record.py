@@ -1,16 +1,19 @@
 """A model's card, and its record on the desk's labels."""
 
 from collections.abc import Sequence
+from operator import eq, itemgetter
 from pathlib import Path
 
 import streamlit as st
 from more_itertools import map_reduce
 
 from assets import ASSETS
-from desk.learning.scorecard import Scorecard, scorecards
+from desk.learning.comparison import Graded
+from desk.learning.scorecard import scorecard
 from desk.storage.loading import find_item
 from desk.workspace import Workspace
-from engine.folders import CARD, version_of
+from engine.cases import SIDES
+from engine.folders import CARD
 from explain.reliability import confusion_chart, reliability_chart
 from ui.figures import show_figure
 from ui.items import excerpt, open_button
@@ -32,42 +35,45 @@ def show_record(workspace: Workspace, folder: Path) -> None:
             else:  # It may come from another desk.
                 marked(text)
         return
-    scorecard = scorecards(workspace).get(version_of(folder), Scorecard())
+    found = scorecard(workspace, folder)
     with record if record.open else overruled:
-        if not scorecard.answers:
-            st.info("No item that this model scored has a settled label yet. Give verdicts under Review.")
-        elif record.open:
-            _show_figures(scorecard)
-        else:
-            found = sorted(scorecard.overruled, key=lambda entry: -entry[1].probabilities[entry[1].said])
-            st.caption(f"{len(found):,} in all, the model's surest first.")
-            list_items(
-                workspace,
-                [
-                    (id, f"model: {each.said} {each.probabilities[each.said]:.0%}; desk: {each.truth}")
-                    for id, each in found
-                ],
-                "overruled",
+        if not found:
+            st.info(
+                "No item that this model scored, and did not learn from, has a settled label yet. "
+                "Give verdicts under Review."
             )
+        elif record.open:
+            for question, answers in map_reduce(found, lambda each: each[1].question, itemgetter(1)).items():
+                _show_figures(SIDES[question], answers)
+        else:
+            _show_overruled(workspace, found)
 
 
-def _show_figures(scorecard: Scorecard) -> None:
-    for side, found in map_reduce(scorecard.answers, lambda answer: answer.side).items():
-        right = sum(answer.said == answer.truth for answer in found)
-        few = " That is too few to judge it by." if len(found) < ENOUGH else ""
-        st.markdown(f"Its likeliest label matches the desk's on {right:,} of {len(found):,} {side}s.{few}")
-        meant = ["rumor" if side == "post" else answer.said for answer in found]
-        reliability = reliability_chart(
-            [answer.truth == label for answer, label in zip(found, meant, strict=True)],
-            [answer.probabilities[label] for answer, label in zip(found, meant, strict=True)],
-            "rumor" if side == "post" else "its likeliest label",
-        )
-        confusion = confusion_chart([answer.truth for answer in found], [answer.said for answer in found])
-        for name, chart, column in zip(
-            ["reliability", "confusion"], [reliability, confusion], st.columns(2), strict=True
-        ):
-            with column:
-                show_figure(chart, key=f"{name}-{side}", name=name)
+def _show_overruled(workspace: Workspace, found: Sequence[tuple[str, Graded]]) -> None:
+    wrong = [(id, truth, said) for id, (_, truth, said) in found if said.label != truth and not said.doubted]
+    st.caption(f"{len(wrong):,} in all, the model's surest first.")
+    entries = [
+        (id, f"model: {said.label} {said.probability:.0%}; desk: {truth}")
+        for id, truth, said in sorted(wrong, key=lambda each: -each[2].probability)
+    ]
+    list_items(workspace, entries, "overruled")
+
+
+def _show_figures(side: str, found: Sequence[Graded]) -> None:
+    truth, said = [each.truth for each in found], [each.output.label for each in found]
+    few = " That is too few to judge it by." if len(found) < ENOUGH else ""
+    right = sum(map(eq, truth, said))
+    st.markdown(f"Its likeliest label matches the desk's on {right:,} of {len(found):,} {side}s.{few}")
+    meant = ["rumor"] * len(found) if side == "post" else said
+    reliability = reliability_chart(
+        list(map(eq, truth, meant)),
+        [each.output.probabilities[label] for each, label in zip(found, meant, strict=True)],
+        "rumor" if side == "post" else "its likeliest label",
+    )
+    charts = {"reliability": reliability, "confusion": confusion_chart(truth, said)}
+    for (name, chart), column in zip(charts.items(), st.columns(2), strict=True):
+        with column:
+            show_figure(chart, key=f"{name}-{side}", name=name)
 
 
 def list_items(workspace: Workspace, entries: Sequence[tuple[str, str]], key: str) -> None:

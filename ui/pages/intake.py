@@ -18,7 +18,6 @@ from desk.intake.uploads import Preview, Upload, preview
 from desk.records import Labels
 from desk.rows import Rejected, Row
 from desk.workspace import Workspace
-from engine.cases import Post
 from engine.errors import FactloupeError
 from ui.people import is_admin
 from ui.shell import go_to
@@ -164,12 +163,8 @@ def _preview_line(row: Row | Rejected) -> dict[str, Any]:
     if isinstance(row, Rejected):
         return {"Row": row.number, "Remarks": f"Rejected: {row.cause}"}
     case = row.case
-    text, document, *sides = (
-        (case.text, "", case.image)
-        if isinstance(case, Post)
-        else (case.claim, case.document, case.claim_image, case.document_image)
-    )
-    found = sum(side is not None for side in (*sides, *row.more_images))
+    text, document = case.text, case.texts.get("document", "")
+    found = sum(side is not None for side in (*case.pictures.values(), *row.more_images))
     pictures = [
         f"{count} {how}" for count, how in ((found, "found"), (len(row.image_urls), "by URL")) if count
     ]
@@ -177,7 +172,7 @@ def _preview_line(row: Row | Rejected) -> dict[str, Any]:
     return {
         "Row": row.number,
         "Id": row.id,
-        "Kind": "post" if isinstance(case, Post) else "pair",
+        "Kind": case.task,
         "Text or claim": text[:100] + "…" * (len(text) > 100),
         "Document": document[:60] + "…" * (len(document) > 60),
         "Pictures": ", ".join(pictures) or "none",

@@ -7,6 +7,8 @@ import streamlit as st
 from desk.intake.samples import samples
 from desk.workspace import Workspace
 from engine.cases import Case, Pair, Post
+from engine.factify.records import PairAnalysis
+from engine.khicl.records import PostAnalysis
 from explain.post.lessons import LESSONS
 from ui.choose import enter_case, pick_example
 from ui.scoring import analysis_when_ready
@@ -25,14 +27,16 @@ def page() -> None:
     if lesson := LESSONS.get(st.query_params.get("lesson", "")):
         st.info(f"**{lesson.title}.** {lesson.text}")
     analysis = analysis_when_ready(workspace, case)
-    if isinstance(case, Post) and analysis and analysis.kind == "post":
+    if isinstance(case, Post) and isinstance(analysis, PostAnalysis):
         from ui.learn.post import teach_post
 
         teach_post(workspace, case, analysis, lesson.step if lesson else None)
-    elif isinstance(case, Pair) and analysis and analysis.kind == "pair":
+    elif isinstance(case, Pair) and isinstance(analysis, PairAnalysis):
         from ui.pair.learn import teach_pair
 
         teach_pair(workspace, case, analysis)
+    elif analysis:
+        st.info(f"Learn opens up KhiCL and FACTIFY, and the model in use is {plain(analysis.model)}.")
 
 
 def _offer() -> None:

@@ -8,11 +8,11 @@ import streamlit as st
 from desk.records import Answer, Item, Verdict
 from desk.review import queue
 from desk.review.verdicts import correct_entities, last_verdict
-from desk.scoring.predicting import Analysis
 from desk.storage import progress
 from desk.storage.settings import Settings, read_settings
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
+from engine.predictions import Prediction
 from ui.case import show_case
 from ui.items import excerpt, show_verdict
 from ui.people import ask_name, is_admin, reviewer
@@ -85,7 +85,7 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
             st.caption("The model has not scored this yet. You need not wait for it.")
 
 
-def _judge(turn: Turn, item: Item, seen: Analysis | None, settings: Settings, blur: bool) -> None:
+def _judge(turn: Turn, item: Item, seen: Prediction | None, settings: Settings, blur: bool) -> None:
     with st.container():
         boxes = show_copies(turn.workspace, item, turn.reviewer, key=turn.key, blur=blur)
         adjudicating = is_admin() and (item.status == "disputed" or item.adjudication is not None)

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from desk.workspace import Workspace
+from engine.attribution.records import PairAttribution, PairWords
 from engine.cases import Pair
 from engine.factify.records import PairAnalysis
+from engine.predictions import PairPrediction
 from explain.figures import bars
 from explain.pair.quotes import quoted
-from explain.pair.records import PairWords
 from explain.pair.wording import PICTURE_NAMES, TEXT_NAMES
+from explain.pair.words import word_marks, word_sentence
 from explain.post.wording import inexact
 from ui.attribution import attribution_when_ready, region_downloads
 from ui.figures import show_figure
@@ -19,10 +21,10 @@ BARS = 6
 
 
 def show_attribution(
-    workspace: Workspace, pair: Pair, analysis: PairAnalysis, *, key: str, blur: bool = False
+    workspace: Workspace, pair: Pair, prediction: PairPrediction, *, key: str, blur: bool = False
 ) -> None:
-    attribution = attribution_when_ready(workspace, pair, analysis)
-    if attribution is None:
+    attribution, analysis = attribution_when_ready(workspace, pair, prediction), PairAnalysis.of(prediction)
+    if not isinstance(attribution, PairAttribution):
         return
     words, figures = st.columns([3, 2])
     if attribution.words:
@@ -52,8 +54,8 @@ def show_attribution(
 
 
 def _show_words(pair: Pair, analysis: PairAnalysis, words: PairWords) -> None:
-    st.markdown(plain(words.sentence(pair)))
-    in_claim, in_document = words.marks()
+    st.markdown(plain(word_sentence(words, pair)))
+    in_claim, in_document = word_marks(words)
     with st.container(height=240, border=True):
         marked(pair.claim, in_claim)
         st.caption("Document")

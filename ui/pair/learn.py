@@ -5,11 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from desk.scoring.catalogue import model_behind
+from desk.scoring.catalogue import folder_behind
 from desk.workspace import Workspace
 from engine.cases import Pair
 from engine.errors import FactloupeError
+from engine.factify.architecture import load_factify
 from engine.factify.records import PairAnalysis
+from engine.registry import load_with
 from explain.figures import heat_map
 from explain.pair import wording
 from explain.pair.grid import grid_chart, labels_by_rule
@@ -92,7 +94,5 @@ def _show_attention(workspace: Workspace, pair: Pair, analysis: PairAnalysis) ->
 
 
 def _attention(workspace: Workspace, pair: Pair, version: str) -> tuple[list[str], Any]:
-    from explain.pair.reading import reading_of
-
-    reading = reading_of(model_behind(workspace, version), pair)
+    reading = load_with(load_factify, folder_behind(workspace, version)).text.inspect(pair)
     return (reading.tokens(), reading.attention().numpy()) if reading else ([], None)

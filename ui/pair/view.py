@@ -4,7 +4,8 @@ import streamlit as st
 
 from desk.workspace import Workspace
 from engine.cases import Pair, SubLabel
-from engine.factify.records import Judgement, PairAnalysis
+from engine.factify.records import PairAnalysis
+from engine.predictions import Judgement, PairPrediction
 from explain.pair import wording
 from explain.pair.quotes import evidence_marks, quoted
 from ui.pair.attribution import show_attribution
@@ -21,10 +22,11 @@ _LOOKS: dict[SubLabel | None, tuple[str, str]] = {
 
 
 def show_pair(
-    workspace: Workspace, pair: Pair, analysis: PairAnalysis | None, *, key: str, blur: bool = False
+    workspace: Workspace, pair: Pair, prediction: PairPrediction | None, *, key: str, blur: bool = False
 ) -> None:
+    analysis = PairAnalysis.of(prediction) if prediction else None
     show_claim(pair, analysis)
-    if analysis is None:
+    if prediction is None or analysis is None:
         show_sources(pair, None, key=key, blur=blur)
         return
     evidence, moved = st.tabs(["Evidence", "What moved the score"], key=f"{key}-tabs", on_change="rerun")
@@ -33,7 +35,7 @@ def show_pair(
             show_sources(pair, analysis, key=key, blur=blur)
     if moved.open:
         with moved:
-            show_attribution(workspace, pair, analysis, key=key, blur=blur)
+            show_attribution(workspace, pair, prediction, key=key, blur=blur)
     st.caption(plain(" ".join([wording.label_sentence(analysis), *analysis.notes])))
 
 
@@ -49,7 +51,7 @@ def show_claim(pair: Pair, analysis: PairAnalysis | None) -> None:
     with text:
         _show_half(
             wording.text_headline(analysis),
-            None if analysis.doubt else analysis.text,
+            analysis.text if "text_label" in analysis.usable else None,
             wording.TEXT_NAMES,
             analysis.doubt,
         )

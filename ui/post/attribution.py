@@ -3,8 +3,9 @@
 import streamlit as st
 
 from desk.workspace import Workspace
+from engine.attribution.records import PostAttribution
 from engine.cases import Post
-from engine.khicl.records import PostAnalysis
+from engine.predictions import PostPrediction
 from explain.marking import weight_marks
 from explain.post.figures import words_chart
 from explain.post.wording import LEGEND, inexact
@@ -15,10 +16,10 @@ from ui.text import marked
 
 
 def show_attribution(
-    workspace: Workspace, post: Post, analysis: PostAnalysis, *, key: str, blur: bool = False
+    workspace: Workspace, post: Post, analysis: PostPrediction, *, key: str, blur: bool = False
 ) -> None:
     attribution = attribution_when_ready(workspace, post, analysis)
-    if attribution is None:
+    if not isinstance(attribution, PostAttribution):
         return
     words, regions = st.columns([3, 2])
     with words:

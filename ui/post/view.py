@@ -11,7 +11,8 @@ from desk.workspace import Workspace
 from engine.cases import Post
 from engine.entities.records import Entity
 from engine.errors import FactloupeError
-from engine.khicl.records import PairSet, PostAnalysis
+from engine.khicl.records import PairSet, PostAnalysis, entities_of
+from engine.predictions import PostPrediction
 from explain.post import figures, wording
 from ui.entities import edit_entities
 from ui.figures import data_download, show_figure
@@ -28,18 +29,20 @@ TABS = ["What moved the score", "Words and regions", "Where the model looked", "
 def show_post(
     workspace: Workspace,
     post: Post,
-    analysis: PostAnalysis | None,
+    analysis: PostPrediction | None,
     *,
     key: str,
     blur: bool = False,
     on_correction: Callable[[tuple[Entity, ...]], None] | None = None,
 ) -> None:
     # Named after the entities, since a correction renumbers the pairs.
-    choice = f"{key}-pair-{hash(analysis.entities) if analysis else ''}"
+    choice = f"{key}-pair-{hash(entities_of(analysis))}"
     show_marked_post(post, analysis, st.session_state.get(choice), key=key, blur=blur)
     if analysis is None:
         return
     show_suggestion(analysis)
+    if not isinstance(analysis, PostAnalysis):
+        return show_attribution(workspace, post, analysis, key=key, blur=blur)
     _let_the_post_appear(key)
     moved, words, looked, entities = st.tabs(TABS, key=f"{key}-tabs", on_change="rerun")
     if moved.open:
@@ -64,10 +67,10 @@ def _let_the_post_appear(key: str) -> None:
 
 
 def show_marked_post(
-    post: Post, analysis: PostAnalysis | None, chosen: int | None = None, *, key: str, blur: bool = False
+    post: Post, analysis: PostPrediction | None, chosen: int | None = None, *, key: str, blur: bool = False
 ) -> None:
-    entities = analysis.entities if analysis else ()
-    pair = analysis.pairs[chosen] if analysis and chosen is not None else None
+    entities = entities_of(analysis)
+    pair = analysis.pairs[chosen] if isinstance(analysis, PostAnalysis) and chosen is not None else None
     with st.container(horizontal=True, gap="medium", key=f"{key}-post"):
         with st.container(height=220 if len(post.text) > 500 else "content", border=False):
             marked(post.text, figures.entity_marks(entities, pair))
@@ -80,7 +83,7 @@ def show_marked_post(
                 )
 
 
-def show_suggestion(analysis: PostAnalysis) -> None:
+def show_suggestion(analysis: PostPrediction) -> None:
     colour, icon = {"rumor": ("orange", "flag"), "non-rumor": ("blue", "check"), "unsure": ("gray", "help")}[
         analysis.suggestion
     ]
@@ -90,7 +93,8 @@ def show_suggestion(analysis: PostAnalysis) -> None:
             + (f" · {plain(analysis.unsure_because)}" if analysis.unsure_because else ""),
             help=wording.MEANING,
         )
-        st.markdown(plain(wording.why(analysis)))
+        if isinstance(analysis, PostAnalysis):
+            st.markdown(plain(wording.why(analysis)))
 
 
 def show_attention(analysis: PostAnalysis, choice: str) -> None:

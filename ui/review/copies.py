@@ -4,7 +4,6 @@ import streamlit as st
 
 from desk.duplicates.index import Copy, is_behind, near_copies
 from desk.records import Item
-from desk.review.verdicts import labels_asked
 from desk.workspace import Workspace
 from ui.items import STATUSES, excerpt
 from ui.pictures import show_picture
@@ -42,11 +41,7 @@ def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, bl
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"Same {' and '.join(copy.parts)}: **{plain(said)}**", width="stretch")
                 _look(copy, key=f"{key}-look-{other.key}", blur=blur)
-            if (
-                other.status != "done"
-                and not other.blind
-                and labels_asked(other.case) == labels_asked(item.case)
-            ):
+            if other.status != "done" and not other.blind and other.case.questions == item.case.questions:
                 boxes[box := f"{key}-copy-{other.key}"] = other.id
                 st.checkbox(f"Same verdict for: {plain(excerpt(other, 36))}", key=box)
             else:

@@ -9,7 +9,7 @@ from desk.review import queue
 from desk.review.queue import Filters
 from desk.storage.progress import Batch, verdict_counts
 from desk.workspace import Workspace
-from engine.cases import Kind
+from engine.cases import Task
 from ui.items import STATUSES, excerpt, open_button
 from ui.text import plain
 
@@ -22,7 +22,7 @@ ORDERS: dict[str, queue.Order] = {
     "Most doubtful first": "doubt",
     "Oldest first": "age",
 }
-KINDS: dict[str, Kind | None] = {"Posts and pairs": None, "Posts": "post", "Pairs": "pair"}
+KINDS: dict[str, Task | None] = {"Posts and pairs": None, "Posts": "post", "Pairs": "pair"}
 
 
 def toolbar(workspace: Workspace, reviewer: str, batches: list[Batch]) -> Filters:

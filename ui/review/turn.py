@@ -9,9 +9,9 @@ import streamlit as st
 from desk.records import Answer, Item, Verdict, new_token
 from desk.review import queue
 from desk.review.verdicts import save_verdict, withdraw_verdict
-from desk.scoring.predicting import Analysis
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
+from engine.predictions import Prediction
 
 SETTLE_SECONDS = 0.6
 """A tenth for the browser to draw an item, and half a second. An earlier press was for the one before."""
@@ -44,7 +44,7 @@ class Turn:
         return not (self.too_early or self.over)
 
     def save(
-        self, item: Item, seen: Analysis | None, adjudicated: bool, answer: Answer, copies: list[str]
+        self, item: Item, seen: Prediction | None, adjudicated: bool, answer: Answer, copies: list[str]
     ) -> None:
         verdict = Verdict(**dict(answer), reviewer=self.reviewer, token=self.token, adjudicated=adjudicated)
         if (

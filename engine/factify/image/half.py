@@ -33,24 +33,29 @@ class _Measured(NamedTuple):
 class PictureHalf:
     heads: Mapping[str, Head] = field(default_factory=dict)
 
-    def judge(self, pairs: Sequence[tuple[Picture, Picture]]) -> list[Outcome]:
+    def predict(self, pairs: Sequence[tuple[Picture, Picture]]) -> list[Outcome]:
         if not self.heads:
             return [UNTRAINED_PICTURES] * len(pairs)
         return [self._outcome(each) for batch in chunked(pairs, 64) for each in _measure(batch)]
 
-    def taught(self, lessons: Sequence[HalfExample[Picture]], progress: Progress) -> "PictureHalf":
-        lessons = [lesson for lesson in lessons if not lesson.dev]
+    def fit(self, examples: Sequence[HalfExample[Picture]], progress: Progress) -> "PictureHalf":
+        examples = [example for example in examples if not example.dev]
         measured: list[_Measured] = []
-        for batch in chunked(lessons, 8):
-            progress("Comparing the pictures", len(measured) / len(lessons))
-            measured += _measure([lesson.sides for lesson in batch])
+        for batch in chunked(examples, 8):
+            progress("Comparing the pictures", len(measured) / len(examples))
+            measured += _measure([example.sides for example in batch])
         heads = dict(self.heads)
         for name in sorted({each.head for each in measured}):
             places = [place for place, each in enumerate(measured) if each.head == name]
             features = torch.stack([measured[place].features for place in places])
             start, pull = (heads[name], ADAPTING_PULL) if name in heads else (Head.blank(features), PULL)
-            heads[name] = start.fitted(features, [lessons[place].label for place in places], pull)
+            heads[name] = start.fitted(features, [examples[place].label for place in places], pull)
         return PictureHalf(heads)
+
+    def regions(self, claim: Picture, document: Picture, label: SubLabel) -> list[list[float]]:
+        from engine.factify.image.regions import region_weights
+
+        return region_weights(self.heads, claim, document, label).tolist()
 
     def tensors(self) -> dict[str, Tensor]:
         return pack_heads(self.heads)

@@ -3,20 +3,31 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import torch
 from more_itertools import chunked
 from torch import Tensor
 
-from engine.cases import SubLabel
+from engine.cases import Pair, SubLabel
 from engine.factify.halves import UNTRAINED_TEXT, HalfExample, Outcome
 from engine.factify.heads import Head, judgement_of, pack_heads
 from engine.factify.records import LABELS
 from engine.factify.sentences import without_urls
 from engine.factify.text import reader
-from engine.factify.text.passages import CLAIM_CHARACTERS, READ_CHARACTERS, RULING, Excerpt, find_excerpts
+from engine.factify.text.passages import (
+    CLAIM_CHARACTERS,
+    READ_CHARACTERS,
+    RULING,
+    Excerpt,
+    find_excerpts,
+    has_words,
+)
 from engine.khicl.doubt import unreadable_because
 from engine.records import Progress
+
+if TYPE_CHECKING:
+    from engine.factify.text.inspection import PairInspection
 
 CUES = 5
 WARNING_CUES = slice(3, 5)
@@ -41,7 +52,7 @@ class TextHalf:
     heads: Mapping[str, Head] = field(default_factory=dict)
     """`read` weighs a reading. `skipped` judges unrelated documents unread; without it, all are read."""
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
+    def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
         if "read" not in self.heads or not pairs:
             return [UNTRAINED_TEXT] * len(pairs)
         excerpts = find_excerpts(pairs)
@@ -60,23 +71,33 @@ class TextHalf:
             )
         ]
 
+    def inspect(self, pair: Pair) -> "PairInspection | None":
+        from engine.factify.text.inspection import PairInspection
+
+        if "read" not in self.heads or not (has_words(pair.claim) and has_words(pair.document)):
+            return None
+        [excerpt] = find_excerpts([(pair.claim, pair.document)])
+        if self.skips(excerpt, pair.document):
+            return None
+        return PairInspection(pair, excerpt, cues(excerpt), self.heads["read"])
+
     def skips(self, excerpt: Excerpt, document: str) -> bool:
         return "skipped" in self.heads and _unrelated(excerpt, document)
 
-    def taught(self, lessons: Sequence[HalfExample[str]], progress: Progress) -> "TextHalf":
-        lessons = [lesson for lesson in lessons if not lesson.dev]
+    def fit(self, examples: Sequence[HalfExample[str]], progress: Progress) -> "TextHalf":
+        examples = [example for example in examples if not example.dev]
         excerpts: list[Excerpt] = []
-        for batch in chunked(lessons, 64):
-            progress("Finding the evidence", len(excerpts) / len(lessons))
-            excerpts += find_excerpts([lesson.sides for lesson in batch])
+        for batch in chunked(examples, 64):
+            progress("Finding the evidence", len(excerpts) / len(examples))
+            excerpts += find_excerpts([example.sides for example in batch])
         skipped = [
-            _unrelated(excerpt, lesson.sides[1]) for excerpt, lesson in zip(excerpts, lessons, strict=True)
+            _unrelated(excerpt, example.sides[1]) for excerpt, example in zip(excerpts, examples, strict=True)
         ]
         if not ("skipped" in self.heads if self.heads else FEWEST_SKIPPED <= sum(skipped) < len(skipped)):
-            skipped = [False] * len(lessons)
+            skipped = [False] * len(examples)
         rows: list[Tensor] = []
-        for start in range(0, len(lessons), 64):
-            progress("Reading the pairs", start / len(lessons))
+        for start in range(0, len(examples), 64):
+            progress("Reading the pairs", start / len(examples))
             rows += _features(excerpts[start : start + 64], skipped[start : start + 64])
 
         progress("Fitting the weights", 0.0)
@@ -84,7 +105,7 @@ class TextHalf:
         for name, wanted in (("read", False), ("skipped", True)):
             if places := [place for place, skip in enumerate(skipped) if skip == wanted]:
                 features = torch.stack([rows[place] for place in places])
-                heads[name] = self._fitted(name, features, [lessons[place].label for place in places])
+                heads[name] = self._fitted(name, features, [examples[place].label for place in places])
         return TextHalf(heads)
 
     def tensors(self) -> dict[str, Tensor]:

@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 
 from engine.cases import PostExample
+from engine.contract import Context
 from engine.errors import FactloupeError
-from engine.graph.graph import Graph
-from engine.khicl.features import extract
+from engine.khicl.features import encode_posts
 from engine.khicl.model import KhiclModel
 from engine.khicl.settings import Recipe
 from engine.khicl.training.descent import descend, logits_of
@@ -26,33 +26,23 @@ from engine.khicl.training.direct import (
 )
 from engine.khicl.training.labelled import Labelled
 from engine.logistic import fit_logistic
-from engine.records import Progress, quietly
 
 FEWEST_PER_LABEL = 10
 
 
-def train(
-    examples: Sequence[PostExample], graph: Graph, recipe: Recipe, progress: Progress = quietly
-) -> KhiclModel:
-    kept = list(compress(examples, few_per_group(examples, recipe)))
-    require_both_labels(kept, FEWEST_PER_LABEL)
-    return fit(prepare(kept, graph, recipe, progress), graph, recipe, progress)
+def fit_khicl(recipe: Recipe, examples: Sequence[PostExample], context: Context) -> KhiclModel:
+    """Fits a new model.
 
-
-def prepare(
-    examples: Sequence[PostExample], graph: Graph, recipe: Recipe, progress: Progress = quietly
-) -> Labelled:
-    """The slow part of training. No label takes part in it, so several fits can share it."""
-    return Labelled(examples, extract([e.case for e in examples], graph, recipe.settings, progress=progress))
-
-
-def fit(everything: Labelled, graph: Graph, recipe: Recipe, progress: Progress = quietly) -> KhiclModel:
-    """Rows marked `dev` choose the epoch and calibrate. With none, a tenth of the groups do."""
-    everything = everything.where(few_per_group(everything.examples, recipe))
-    examples, reports = everything.examples, ~everything.viral
+    Rows marked `dev` choose the epoch and calibrate. With none, a tenth of the groups do.
+    """
+    examples = list(compress(examples, few_per_group(examples, recipe)))
+    require_both_labels(examples, FEWEST_PER_LABEL)
+    posts = [example.case for example in examples]
+    everything = Labelled(examples, encode_posts(posts, recipe.settings, context))
+    reports = ~everything.viral
     require_both_labels(everything.where(reports).examples, FEWEST_PER_LABEL)
     torch.manual_seed(recipe.seed)
-    model = KhiclModel(recipe.changed(graph=graph.base).settings, recipe.dropout)
+    model = KhiclModel(recipe.changed(graph=context.graph.base).settings, recipe.dropout)
     marked = np.array([example.split == "dev" for example in examples])
     held_out = (
         marked if marked.any() else np.array([zlib.crc32(e.group.encode()) % 10 == 0 for e in examples])
@@ -62,10 +52,14 @@ def fit(everything: Labelled, graph: Graph, recipe: Recipe, progress: Progress =
 
     standardise(model, everything.where(~held_out).features)
     descend(
-        model, everything.where(reports & ~held_out), everything.where(reports & held_out), recipe, progress
+        model,
+        everything.where(reports & ~held_out),
+        everything.where(reports & held_out),
+        recipe,
+        context.progress,
     )
     if model.tuned is not None:
-        everything = Labelled(examples, model.extract([e.case for e in examples], graph, progress))
+        everything = Labelled(examples, model.encode(posts, context))
     if recipe.network_share < 1:
         _add_direct_terms(model, everything, held_out, ~marked, recipe)
     return model

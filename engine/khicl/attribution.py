@@ -6,17 +6,19 @@ from functools import cache
 from PIL import Image
 from torch import Tensor
 
+from engine.attribution.gradients import integrate, word_weights
+from engine.attribution.records import PostAttribution
 from engine.backbones.vision import encode_pictures, pool_patches
+from engine.cases import Post
+from engine.contract import Context
 from engine.khicl.features import GRID, PostBatch, collate, to_cells
+from engine.khicl.model import KhiclModel
 from engine.khicl.text import read
-from explain.attribution import integrate, word_weights
-from explain.post.inspection import Inspection
-from explain.post.records import PostAttribution
 
 
-def attribute_post(inspection: Inspection) -> PostAttribution:
+def attribute_post(model: KhiclModel, post: Post, context: Context) -> PostAttribution:
     """The inputs are the backbones' vectors for each token and patch, where the trained part begins."""
-    model, post, features = inspection.model, inspection.post, inspection.features
+    (features,) = model.encode([post], context)
     settings = model.settings
     batch = collate([features], settings)
 

@@ -1,6 +1,6 @@
 """The regions of the claim's picture that moved the picture's score."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import torch
@@ -11,7 +11,6 @@ from engine.backbones.vision import SIDE, SIGLIP, encode_pictures, encode_pixels
 from engine.cases import SubLabel
 from engine.factify.heads import Head, log_odds
 from engine.factify.image.comparison import Copies, compare, copy_features, scene_features
-from engine.factify.image.half import PictureHalf
 from engine.records import Picture
 
 COPY_GRID = 8
@@ -19,12 +18,12 @@ SCENE_GRID = 4
 ORDERINGS = 6
 
 
-def region_weights(half: PictureHalf, claim: Picture, document: Picture, label: SubLabel) -> Tensor:
+def region_weights(heads: Mapping[str, Head], claim: Picture, document: Picture, label: SubLabel) -> Tensor:
     """A square grid over the claim's picture, in log-odds of `label`."""
     found = compare(claim, document)
     if isinstance(found, Copies):
-        return _shares_of_difference(half.heads["copies"], found, label)
-    return _effects_of_covering(half.heads["scenes"], claim, document, found.matches, label)
+        return _shares_of_difference(heads["copies"], found, label)
+    return _effects_of_covering(heads["scenes"], claim, document, found.matches, label)
 
 
 def cell_numbers(height: int, width: int, grid: int) -> Tensor:

@@ -8,16 +8,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from engine.attribution.gradients import integrate, word_weights
+from engine.attribution.records import Completeness, WordWeight
 from engine.backbones.deberta import LayerOutput, run_layers
 from engine.backbones.device import device
 from engine.cases import Pair, SubLabel
 from engine.factify.heads import Head, log_odds
-from engine.factify.model import FactifyModel
 from engine.factify.text import reader
-from engine.factify.text.half import TextHalf, cues
-from engine.factify.text.passages import Excerpt, find_excerpts, has_words
-from explain.attribution import integrate, word_weights
-from explain.records import Completeness, WordWeight
+from engine.factify.text.passages import Excerpt
 
 STEPS = (16, 40)
 HIDDEN = 1e-3
@@ -25,9 +23,10 @@ HIDDEN = 1e-3
 
 
 @dataclass(frozen=True)
-class Reading:
+class PairInspection:
     pair: Pair
     excerpt: Excerpt
+    cues: Tensor
     head: Head
     network: Any = field(default_factory=reader.entailment_model)
 
@@ -51,7 +50,7 @@ class Reading:
         The usual path, from the padding token's embedding, runs through inputs that DeBERTa reads
         erratically. Fading the attention that a word receives is smooth, and is nearer to deleting it.
         """
-        fixed, in_claim = cues(self.excerpt).to(device()), reader.claim_mask(self.encoding)
+        fixed, in_claim = self.cues.to(device()), reader.claim_mask(self.encoding)
         is_word = torch.tensor([side is not None for side in self.encoding.sequence_ids()], device=device())
 
         def score(presence: Tensor) -> Tensor:
@@ -83,17 +82,3 @@ class Reading:
     def _layers(self, mask: Tensor) -> Iterator[LayerOutput]:
         ids = torch.tensor(self.encoding["input_ids"], device=device()).expand(len(mask), -1)
         return run_layers(self.network.deberta, ids, mask)
-
-
-def reading_of(model: FactifyModel, pair: Pair) -> Reading | None:
-    """None if the entailment model had no part in this pair's score."""
-    half = model.text
-    if not (
-        isinstance(half, TextHalf)
-        and "read" in half.heads
-        and has_words(pair.claim)
-        and has_words(pair.document)
-    ):
-        return None
-    [excerpt] = find_excerpts([(pair.claim, pair.document)])
-    return None if half.skips(excerpt, pair.document) else Reading(pair, excerpt, half.heads["read"])

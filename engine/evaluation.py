@@ -1,21 +1,17 @@
-"""Measures a rumor model, or a recipe on rows that it was not trained on."""
+"""Measures a model, or a way of fitting one on examples that it did not learn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
+from typing import cast
 
 import numpy as np
 
 from engine.cases import PostExample
-from engine.graph.graph import Graph
-from engine.khicl.records import PostAnalysis
-from engine.khicl.settings import Recipe
-from engine.khicl.training.fitting import fit
-from engine.khicl.training.labelled import Labelled
+from engine.contract import CaseT, Context, ExampleT, Model, Trainable
 from engine.metrics import Scores, calibration_error, score_labels
-from engine.records import Progress, Record, quietly
+from engine.predictions import PostPrediction, Prediction
+from engine.records import Record
 from engine.splits import Fold
-
-Judged = tuple[PostExample, PostAnalysis]
 
 
 class Suggestions(Record):
@@ -35,7 +31,7 @@ class PostScores(Scores):
     suggestions: Suggestions
 
 
-def score_posts(judged: Sequence[Judged]) -> PostScores:
+def score_posts(judged: Sequence[tuple[PostExample, PostPrediction]]) -> PostScores:
     truth = np.array([example.label for example, _ in judged])
     said = np.array([analysis.suggestion for _, analysis in judged])
     right, made = said == truth, said != "unsure"
@@ -59,20 +55,18 @@ def score_posts(judged: Sequence[Judged]) -> PostScores:
 
 
 def cross_validate(
-    labelled: Labelled, folds: Iterable[Fold], graph: Graph, recipe: Recipe, progress: Progress = quietly
-) -> list[Judged]:
-    """Each fold's scored rows, judged by a model trained from the backbones without them."""
-    judged: list[Judged] = []
+    learner: Trainable[CaseT, ExampleT], examples: Sequence[ExampleT], folds: Iterable[Fold], context: Context
+) -> Iterator[tuple[ExampleT, Prediction]]:
+    """Each fold's scored examples, with what a model that was fitted without them predicts."""
     for fold in folds:
-        model = fit(labelled.where(fold.trains), graph, recipe, _within(fold.name, progress))
-        examples = list(compress(labelled.examples, fold.scored))
-        if recipe.settings.fine_tuned:
-            analyses = model.predict([example.case for example in examples], graph)
-        else:
-            analyses = model.judge(labelled.where(fold.scored).features, graph)
-        judged += zip(examples, analyses, strict=True)
-    return judged
+        model = learner.fit(list(compress(examples, fold.trains)), context)
+        yield from predict_examples(model, list(compress(examples, fold.scored)), context)
 
 
-def _within(fold: str, progress: Progress) -> Progress:
-    return lambda step, done: progress(f"{step} without {fold}", done)
+def predict_examples(
+    model: Model[CaseT], examples: Sequence[ExampleT], context: Context
+) -> Iterator[tuple[ExampleT, Prediction]]:
+    for start in range(0, len(examples), 64):
+        context.progress("Scoring", start / len(examples))
+        chunk = examples[start : start + 64]
+        yield from zip(chunk, model.predict([cast(CaseT, each.case) for each in chunk], context), strict=True)

@@ -7,7 +7,7 @@ import torch
 from captum.attr import IntegratedGradients
 from torch import Tensor
 
-from explain.records import Completeness, WordWeight
+from engine.attribution.records import Completeness, WordWeight
 
 # Chinese is written without spaces, so each of its characters stands alone.
 _WORD = regex.compile(r"\p{Han}|[#@]?[\w--\p{Han}]+(?:['’.,-][\w--\p{Han}]+)*|[^\w\s]+", regex.VERSION1)

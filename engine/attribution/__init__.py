@@ -1,0 +1,1 @@
+"""Which words and regions of a case moved its score."""

@@ -1,0 +1,150 @@
+"""What any model says of a case. The queue, the exports and the scorecard need no more than this.
+
+A model with more to show returns a subclass, which is called an analysis.
+"""
+
+from abc import abstractmethod
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from pydantic import ConfigDict, JsonValue
+
+from engine.cases import PostLabel, Question, SubLabel, Task
+from engine.factify.rules import FactifyLabel, Rule, consolidate
+from engine.records import Record
+
+Suggestion: TypeAlias = Literal["rumor", "non-rumor", "unsure"]
+
+
+def likelier(rumor_probability: float) -> PostLabel:
+    return "rumor" if rumor_probability >= 0.5 else "non-rumor"
+
+
+class Output(NamedTuple):
+    """A model's answer to one question."""
+
+    label: str
+    probabilities: dict[str, float]
+    doubted: bool = False
+
+    @property
+    def probability(self) -> float:
+        return self.probabilities.get(self.label, 1.0)
+
+
+class _Prediction(Record):
+    model_config = ConfigDict(extra="allow")  # The detail of a model that is not installed here is kept.
+
+    kind: Task
+    model: str
+    """The model's version: its name and a digest of its files."""
+    architecture: str
+    """Its name in the registry, which knows the class to read this back as."""
+    notes: tuple[str, ...] = ()
+    """What was missing or not read, in sentences."""
+
+    @property
+    @abstractmethod
+    def outputs(self) -> dict[Question, Output]:
+        """Every answer, doubted or not, for measuring the model."""
+
+    @property
+    def usable(self) -> dict[Question, Output]:
+        """The answers that may be suggested, sorted on or exported. A doubted one never is."""
+        return {question: output for question, output in self.outputs.items() if not output.doubted}
+
+    @property
+    def uncertainty(self) -> float:
+        """From 0 for a sure answer to 1 for an even one, a doubted one or none."""
+
+        def of(output: Output) -> float:
+            even = 1 / max(len(output.probabilities), 2)
+            return 1.0 if output.doubted else min((1 - output.probability) / (1 - even), 1.0)
+
+        return max(map(of, self.outputs.values()), default=1.0)
+
+    def line(self, *, explained: bool = False) -> dict[str, JsonValue]:
+        """The fields that `score` prints. An analysis may keep its bulkier ones for `--explain`."""
+        return self.model_dump(mode="json")
+
+
+class PostPrediction(_Prediction):
+    kind: Literal["post"] = "post"
+    rumor_probability: float
+    suggestion: Suggestion
+    unsure_because: str | None = None
+
+    @property
+    def leaning(self) -> PostLabel:
+        """The likelier label, also when the suggestion is "unsure"."""
+        return likelier(self.rumor_probability)
+
+    @property
+    def outputs(self) -> dict[Question, Output]:
+        chances = {"rumor": self.rumor_probability, "non-rumor": 1 - self.rumor_probability}
+        return {"label": Output(self.leaning, chances, self.suggestion == "unsure")}
+
+    @property
+    def risk(self) -> float:
+        """From 0 to 1. The queue's default order."""
+        return self.rumor_probability
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The numbers that an export gives beside the suggestion."""
+        return {"rumor_probability": self.rumor_probability}
+
+
+class Judgement(Record):
+    """One side of a pair."""
+
+    label: SubLabel
+    probabilities: dict[SubLabel, float]
+
+    def __hash__(self) -> int:
+        """A dict has no hash, and without one a prediction could not be a key."""
+        return hash((self.label, frozenset(self.probabilities.items())))
+
+
+class PairPrediction(_Prediction):
+    kind: Literal["pair"] = "pair"
+    label: FactifyLabel | None
+    text: Judgement | None
+    image: Judgement | None
+    doubt: str | None = None
+    """Why the text's sub-label should not be relied on, such as another language."""
+    rule: Rule = "default"
+
+    def under(self, rule: Rule) -> Self:
+        """The same with the five-way label that another rule gives."""
+        image = self.image.label if self.image else None
+        label = consolidate(self.text.label, image, rule) if self.text else None
+        return self.model_copy(update={"label": label, "rule": rule})
+
+    @property
+    def outputs(self) -> dict[Question, Output]:
+        sides: dict[Question, Judgement | None] = {"text_label": self.text, "image_label": self.image}
+        return {
+            question: Output(
+                side.label,
+                {str(label): chance for label, chance in side.probabilities.items()} or {side.label: 1.0},
+                doubted=question == "text_label" and bool(self.doubt),
+            )
+            for question, side in sides.items()
+            if side
+        }
+
+    @property
+    def suggestion(self) -> FactifyLabel | Literal["unsure"] | None:
+        return self.label if self.text is None or "text_label" in self.usable else "unsure"
+
+    @property
+    def risk(self) -> float:
+        """The chance that the text or the picture is refuted."""
+        return max((each.probabilities.get("refuted", 0.0) for each in self.usable.values()), default=0.0)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {}
+
+
+Prediction: TypeAlias = PostPrediction | PairPrediction
