@@ -55,8 +55,9 @@ def add_token(
 ) -> None:
     """Print a new token for a person. From the first one on, everybody signs in."""
     from desk.review.people import issue_token
+    from desk.states import Role
 
-    typer.echo(issue_token(Workspace.find(workspace), name, "admin" if admin else "reviewer"))
+    typer.echo(issue_token(Workspace.find(workspace), name, Role.ADMIN if admin else Role.REVIEWER))
 
 
 @tokens.command("list")

@@ -41,6 +41,7 @@ def score_queue(workspace: WorkspaceOption = None) -> None:
     """Score the imported items that are waiting, and store the results. No server is needed."""
     from cli.progress import progress_bar
     from desk.scoring.backlog import score_waiting
+    from desk.states import Scoring
     from desk.storage.progress import left_to_score, scoring_counts
     from desk.workspace import Workspace
 
@@ -50,6 +51,7 @@ def score_queue(workspace: WorkspaceOption = None) -> None:
     counts = scoring_counts(desk)
     left = left_to_score(counts)
     typer.echo(
-        f"Scored: {counts['scored']:,}. Faulty: {counts['failed']:,}. Still waiting: {left:,}.", err=True
+        f"Scored: {counts[Scoring.SCORED]:,}. Faulty: {counts[Scoring.FAILED]:,}. Still waiting: {left:,}.",
+        err=True,
     )
     raise typer.Exit(1 if left else 0)

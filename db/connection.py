@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 
 LOCK_SECONDS = 30
@@ -54,11 +54,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, *, foreign_keys: bool = True) -> Iterator[Connection]:
         """One writer at a time, in any process, so that what it has read is still true when it commits."""
         # Threads queue here, because SQLite makes its waiters poll, and some of them starve.
         with self._turn, self.engine.begin() as connection:
             if is_sqlite(connection):
+                if not foreign_keys:
+                    connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+                    connection.detach()  # So that nobody else is handed it.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 connection.exec_driver_sql(
@@ -86,7 +89,8 @@ class Database:
             raise UnknownRevisionError(found)
         from alembic import command, config
 
-        with self.writing() as connection:
+        # Rebuilding a table in SQLite drops it, which must not take the rows that hang from it.
+        with self.writing(foreign_keys=False) as connection:
             options = config.Config(attributes={"connection": connection})
             options.set_main_option("script_location", "db:migrations")
             command.upgrade(options, "head")

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, s
 
 from db import search
 from db.connection import upsert
+from db.states import Scoring, Status
 from db.tables import UNSCORED, analyses, batches, corrections, items, pictures, verdicts, withdrawals
 from db.tallies import SORT, count_items, count_verdicts, item_tallies
 
@@ -22,7 +23,9 @@ class Stored(NamedTuple):
     corrections: list[RowMapping]
 
 
-_ITEMS = select(items, batches.c.opinions.label("opinions_wanted"), batches.c.blind).join(batches)
+_ITEMS = select(
+    items, batches.c.opinions.label("opinions_wanted"), batches.c.blind, batches.c.blind_columns
+).join(batches)
 _BY_ID = _ITEMS.where(items.c.id.in_(bindparam("ids")))
 _BY_KEY = _ITEMS.where(items.c.key.in_(bindparam("keys")))
 _PARTS = (
@@ -84,7 +87,7 @@ def add(connection: Connection, new: Sequence[Values], names: Sequence[Mapping[i
     last = last_key(connection)
     connection.execute(items.insert(), new)
     search.index_after(connection, last)
-    count_items(connection, ({"status": "open", "scoring": "waiting"} | item for item in new))
+    count_items(connection, ({"status": Status.OPEN, "scoring": Scoring.WAITING} | item for item in new))
     if any(names):
         keys = connection.scalars(select(items.c.key).where(items.c.key > last).order_by(items.c.key))
         rows = [
@@ -122,11 +125,11 @@ def queue_for_scoring(connection: Connection, wanted: Callable[[RowMapping], boo
     """Has the items of each wanted sort, as the tallies name them, scored again. Returns their number."""
     moved = 0
     for sort in item_tallies(connection):
-        if wanted(sort) and sort["scoring"] != "waiting":
+        if wanted(sort) and sort["scoring"] != Scoring.WAITING:
             these = items.update().filter_by(**{name: sort[name] for name in SORT})
-            connection.execute(these.values(scoring="waiting"))
+            connection.execute(these.values(scoring=Scoring.WAITING))
             count_items(
-                connection, came=[dict(sort) | {"scoring": "waiting"}], went=[sort], each=sort["total"]
+                connection, came=[dict(sort) | {"scoring": Scoring.WAITING}], went=[sort], each=sort["total"]
             )
             moved += sort["total"]
     return moved
@@ -137,7 +140,7 @@ def add_pictures(connection: Connection, key: int, names: Mapping[int, str]) -> 
     for position, name in names.items():
         attach(connection, pictures, key, {"position": position, "name": name})
     connection.execute(analyses.delete().where(analyses.c.item == key))
-    change(connection, key, scoring="waiting", risk=UNSCORED, doubt=UNSCORED, problem=None)
+    change(connection, key, scoring=Scoring.WAITING, risk=UNSCORED, doubt=UNSCORED, problem=None)
 
 
 def derived_ids(connection: Connection, id: str) -> Sequence[str]:

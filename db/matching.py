@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlalchemy import Connection, bindparam, func, select
 
 from db import settings
+from db.states import Status
 from db.tables import buckets, fingerprints, items, pictures
 
 MAX_HITS = 20_000
@@ -14,7 +15,7 @@ MAX_HITS = 20_000
 _hits = select(buckets.c.item).where(buckets.c.bucket.in_(bindparam("probes"))).limit(MAX_HITS).subquery()
 _votes = select(_hits.c.item, func.count().label("votes")).group_by(_hits.c.item).subquery()
 _CANDIDATES = (
-    select(_votes.c.item, items.c.status != "open")
+    select(_votes.c.item, items.c.status != Status.OPEN)
     .join(items, items.c.key == _votes.c.item)
     .order_by(_votes.c.votes.desc(), _votes.c.item)
 )

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, Text, bindparam, exists, select, text
 
 from db import search
+from db.states import Status
 from db.tables import holds, items, skips, verdicts, withdrawals
 
 CANDIDATES = 200
@@ -19,7 +20,7 @@ _FREE = (
     ~exists().where(holds.c.item == items.c.key, holds.c.reviewer != _WHO, holds.c.until > bindparam("now")),
     ~exists().where(skips.c.item == items.c.key, skips.c.reviewer == _WHO),
     # The concatenation keeps the planner on the item's few verdicts, not on the reviewer's many.
-    (items.c.status != "second")
+    (items.c.status != Status.SECOND)
     | ~exists().where(
         verdicts.c.item == items.c.key,
         verdicts.c.reviewer + "" == _WHO,

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, select
 
 from db.connection import upsert
+from db.states import Status
 from db.tables import batches, items, settings
 
 
@@ -25,8 +26,14 @@ def all_batches(connection: Connection) -> Sequence[RowMapping]:
     return connection.execute(select(batches).order_by(batches.c.name)).mappings().all()
 
 
-def change_batch(connection: Connection, name: str, opinions: int, blind: bool) -> Sequence[int]:
+def change_batch(connection: Connection, name: str, **values: object) -> Sequence[int]:
     """Returns the keys of the batch's items that have verdicts, whose status may now be another."""
-    connection.execute(batches.update().where(batches.c.name == name).values(opinions=opinions, blind=blind))
-    judged = items.c.status.in_(("second", "disputed", "done"))
+    connection.execute(batches.update().where(batches.c.name == name).values(**values))
+    judged = items.c.status.in_((Status.SECOND, Status.DISPUTED, Status.DONE))
     return connection.scalars(select(items.c.key).where(items.c.batch == name, judged)).all()
+
+
+def column_names(connection: Connection, batch: str, among: int) -> list[str]:
+    """Of the other columns that came with up to `among` of the batch's items."""
+    extras = connection.scalars(select(items.c.extra).where(items.c.batch == batch).limit(among))
+    return list(dict.fromkeys(name for extra in extras for name in extra))

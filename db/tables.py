@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -7,6 +8,7 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
+    CheckConstraint,
     Column,
     DateTime,
     Dialect,
@@ -22,11 +24,14 @@ from sqlalchemy import (
     text,
 )
 
+from db.states import Role, Scoring, Status
+
 metadata = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_name)s",
         "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
         "ix": "ix_%(table_name)s_%(column_0_name)s",
     }
 )
@@ -56,12 +61,21 @@ def _item(**options: Any) -> Column[int]:
     return Column("item", ForeignKey("items.key", ondelete="CASCADE"), nullable=False, **options)
 
 
+def _one_of(column: str, values: Iterable[str]) -> CheckConstraint:
+    return CheckConstraint(f"{column} IN ({', '.join(repr(str(value)) for value in values)})", name=column)
+
+
+def _sort_constraints() -> list[CheckConstraint]:
+    return [_one_of("kind", ("post", "pair")), _one_of("status", Status), _one_of("scoring", Scoring)]
+
+
 batches = Table(
     "batches",
     metadata,
     Column("name", Text, primary_key=True),
     Column("opinions", Integer, nullable=False, server_default="1"),
     Column("blind", Boolean, nullable=False, server_default="0"),
+    Column("blind_columns", JSON, nullable=False, server_default="[]"),
 )
 
 items = Table(
@@ -74,11 +88,11 @@ items = Table(
     Column("added_at", Moment, nullable=False),
     Column("parent", Text),
     # Up to `problem`, these follow from the verdicts and analyses, and are kept here to be indexed.
-    Column("status", Text, nullable=False, server_default="open"),
+    Column("status", Text, nullable=False, server_default=Status.OPEN),
     Column("opinions", Integer, nullable=False, server_default="0"),
     Column("risk", Double, nullable=False, server_default=str(UNSCORED)),
     Column("doubt", Double, nullable=False, server_default=str(UNSCORED)),
-    Column("scoring", Text, nullable=False, server_default="waiting"),
+    Column("scoring", Text, nullable=False, server_default=Scoring.WAITING),
     Column("problem", Text),
     Column("label", Text),
     Column("text_label", Text),
@@ -86,6 +100,7 @@ items = Table(
     Column("extra", JSON, nullable=False),
     Column("text", Text, nullable=False),
     Column("document", Text, nullable=False),
+    *_sort_constraints(),
     # Every order of the queue can be read straight from an index, within a batch or across them.
     Index("ix_items_by_age", "status", "kind", "key"),
     Index("ix_items_by_risk", "status", "kind", text("risk DESC"), "key"),
@@ -112,6 +127,7 @@ tallies = Table(
     Column("status", Text, primary_key=True),
     Column("scoring", Text, primary_key=True),
     Column("total", Integer, nullable=False),
+    *_sort_constraints(),
 )
 """How many items there are of each sort, so that no page counts them."""
 
@@ -222,7 +238,17 @@ tokens = Table(
     Column("role", Text, nullable=False),
     Column("issued_at", Moment, nullable=False),
     Column("revoked_at", Moment),
+    _one_of("role", Role),
 )
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("token", ForeignKey("tokens.digest"), nullable=False),
+    Column("until", Moment, nullable=False),
+)
+"""The browsers that are signed in."""
 
 settings = Table(
     "settings",

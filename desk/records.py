@@ -5,19 +5,17 @@ import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, SerializeAsAny, StringConstraints
 
+from desk.states import Status
 from engine.cases import SIDES, Case, PostLabel, Question, SubLabel, Task
 from engine.entities.records import Entity
 from engine.factify.rules import consolidate
 from engine.predictions import PairPrediction, PostPrediction, Prediction
 from engine.records import Picture, Record
 from engine.registry import read_prediction
-
-Status: TypeAlias = Literal["open", "second", "disputed", "done"]
-"""No verdict yet; another opinion is wanted; the opinions differ; settled."""
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -145,6 +143,8 @@ class Item:
     """Why it cannot be scored."""
     opinions_wanted: int
     blind: bool
+    blind_columns: tuple[str, ...]
+    """Those that blind review shows."""
 
     @property
     def kind(self) -> Task:
@@ -197,10 +197,10 @@ class Item:
     @property
     def status(self) -> Status:
         if self.adjudication:
-            return "done"
+            return Status.DONE
         if len(self.opinions) < self.opinions_wanted:
-            return "second" if self.opinions else "open"
-        return "done" if self.settled and not self._ratings_differ() else "disputed"
+            return Status.SECOND if self.opinions else Status.OPEN
+        return Status.DONE if self.settled and not self._ratings_differ() else Status.DISPUTED
 
     @property
     def history(self) -> History:
@@ -213,13 +213,6 @@ class Item:
             analyses=self.analyses,
             corrections=self.corrections,
         )
-
-    def hidden_from(self, reviewer: str | None) -> bool:
-        """Whether blind review still keeps the model's and colleagues' answers from this reviewer."""
-        return self.blind and self.status in ("open", "second") and reviewer not in self.opinions
-
-    def shows(self, verdict: Verdict, reviewer: str | None) -> bool:
-        return verdict.reviewer == reviewer or not self.hidden_from(reviewer)
 
     def _ratings_differ(self) -> bool:
         return len({verdict.rating for verdict in self.opinions.values() if verdict.rating}) > 1

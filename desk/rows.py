@@ -15,6 +15,7 @@ class Carried(History):
 
     opinions: int = Field(default=1, ge=1, le=100)
     blind: bool = False
+    blind_columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from desk.records import Verdict
+from desk.review.people import ALONE
 from desk.review.verdicts import save_verdict
 from desk.rows import Row
 from desk.scoring.backlog import score_some
@@ -35,7 +36,7 @@ def add_posts(workspace, count, batch="batch", prefix="p"):
 
 
 def judge(workspace, id, reviewer="Ada", label="rumor", **more):
-    return save_verdict(workspace, id, Verdict(reviewer=reviewer, label=label, **more))
+    return save_verdict(workspace, id, Verdict(reviewer=reviewer, label=label, **more), by=ALONE)
 
 
 def analysis(probability, model="made-up@1"):

@@ -7,10 +7,11 @@ import streamlit as st
 
 from desk.exports.formats import Format
 from desk.exports.writing import export
+from desk.review.rules import Permission
 from desk.storage.progress import batch_names
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
-from ui.people import is_admin
+from ui.people import allowed
 from ui.text import plain
 
 
@@ -46,8 +47,7 @@ _OFFERS = {
 
 @st.fragment
 def export_panel(workspace: Workspace) -> None:
-    """For admins only, since an export shows what blind review hides."""
-    if not is_admin():
+    if not allowed(Permission.EXPORT):
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         format = st.selectbox(

@@ -5,18 +5,19 @@ from typing import Literal
 
 import streamlit as st
 
-from desk.records import Item, Status, Verdict
+from desk.records import Item, Verdict
 from desk.review import queue
+from desk.states import Status
 from desk.workspace import Workspace
 from ui.people import reviewer
 from ui.text import marked, plain
 from ui.verdict import summary
 
 STATUSES: dict[Status, str] = {
-    "open": "Not judged",
-    "second": "Wanting an opinion",
-    "disputed": "Disputed",
-    "done": "Done",
+    Status.OPEN: "Not judged",
+    Status.SECOND: "Wanting an opinion",
+    Status.DISPUTED: "Disputed",
+    Status.DONE: "Done",
 }
 
 

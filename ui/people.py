@@ -5,20 +5,21 @@ from urllib.parse import quote, unquote
 import streamlit as st
 
 from desk.records import storable
-from desk.review.people import ALONE, Person
+from desk.review.people import GUEST, Person
+from desk.review.rules import Permission, may
 from desk.web.access import PERSON_HEADER
 
 NAME_COOKIE = "factloupe_reviewer"
 
 
 def person() -> Person:
-    """As the gate saw them. Only a page run without a server, as in a test, has not passed it."""
+    """As the gate saw them. Whoever did not pass it has no name and no permission."""
     seen = st.context.headers.get(PERSON_HEADER)
-    return Person.model_validate_json(seen) if seen else ALONE
+    return Person.model_validate_json(seen) if seen else GUEST
 
 
-def is_admin() -> bool:
-    return person().role == "admin"
+def allowed(permission: Permission) -> bool:
+    return may(person(), permission)
 
 
 def reviewer() -> str | None:

@@ -6,22 +6,23 @@ from pathlib import Path
 
 import streamlit as st
 
+from desk.review.rules import Permission
 from desk.web.access import learn_only
 from engine.errors import FactloupeError
-from ui.people import is_admin, remember_name, reviewer
+from ui.people import allowed, remember_name, reviewer
 from ui.status import downloads_shown, show_device
 from ui.text import plain
 
-# The title, the module in `ui.pages`, the icon, and whether it is for admins only. The first is the default.
+# The title, the module in `ui.pages`, the icon, and the permission that it needs. The first is the default.
 PAGES = [
-    ("Check", "check", "search", False),
-    ("Import", "intake", "upload", False),
-    ("Review", "review", "rule", False),
-    ("History", "history", "history", False),
-    ("Desk", "desk", "groups", True),
-    ("Graph", "graph", "hub", False),
-    ("Models", "models", "model_training", True),
-    ("Learn", "learn", "school", False),
+    ("Check", "check", "search", None),
+    ("Import", "intake", "upload", None),
+    ("Review", "review", "rule", None),
+    ("History", "history", "history", None),
+    ("Desk", "desk", "groups", Permission.MANAGE_DESK),
+    ("Graph", "graph", "hub", None),
+    ("Models", "models", "model_training", Permission.MANAGE_MODELS),
+    ("Learn", "learn", "school", None),
 ]
 
 
@@ -55,8 +56,8 @@ def _pages() -> dict[str, st.Page]:
     if learn_only():
         shown = [entry for entry in PAGES if entry[1] == "learn"]
     else:
-        shown = [entry for entry in PAGES if is_admin() or not entry[3]]
-        shown.append((plain(reviewer() or "Your name"), "you", "person", False))
+        shown = [entry for entry in PAGES if entry[3] is None or allowed(entry[3])]
+        shown.append((plain(reviewer() or "Your name"), "you", "person", None))
     return {
         module: st.Page(
             _drawer(module),

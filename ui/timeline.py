@@ -3,12 +3,13 @@
 import streamlit as st
 
 from desk.records import Correction, Item, Scored, Verdict
+from desk.review.rules import Permission, is_hidden, require
 from desk.review.verdicts import suggestion_of
 from desk.storage.erasure import erase_item
 from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from ui.items import STATUSES, local_time, open_button, show_verdict
-from ui.people import is_admin, reviewer
+from ui.people import allowed, person, reviewer
 from ui.pictures import show_picture
 from ui.report import report_button
 from ui.shell import go_to
@@ -23,9 +24,9 @@ def show_timeline(workspace: Workspace, item: Item) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if open_button(workspace, item, "Open in Review", key="timeline"):
                 go_to("review")
-            if item.analysis and not (item.analysis_outdated or item.hidden_from(reviewer())):
+            if item.analysis and not (item.analysis_outdated or is_hidden(item, reviewer())):
                 report_button(workspace, item.case, item.analysis, item.standing, key=f"timeline-{item.key}")
-            if is_admin():
+            if allowed(Permission.ERASE):
                 with st.popover("Erase"):
                     st.markdown(
                         "This erases the item, its pictures, its verdicts and the pairs made from it."
@@ -42,7 +43,7 @@ def show_timeline(workspace: Workspace, item: Item) -> None:
     with right:
         origin = f", made from the post {item.parent}" if item.parent else ""
         st.caption(plain(f"{local_time(item.added_at)}: added to {item.batch}{origin}"))
-        if item.hidden_from(reviewer()):
+        if is_hidden(item, reviewer()):
             st.info("Blind review: the rest is hidden until your own verdict is in.")
             return
         events: list[Scored | Correction | Verdict] = [*item.analyses, *item.corrections, *item.verdicts]
@@ -61,5 +62,6 @@ def _told(event: Scored | Correction) -> str:
 
 
 def _erase(workspace: Workspace, item: Item) -> None:
+    require(person(), Permission.ERASE)
     erase_item(workspace, item.id)
     st.toast("Erased. Earlier backups and exports still hold it.")

@@ -178,7 +178,14 @@ def verdict_form(workspace: Workspace, case: Case, analysis: Prediction | None, 
         st.session_state[f"{key}-saved"] = next(each for each in item.verdicts if each.token == token)
 
     start = st.session_state.get(f"{key}-earlier")
-    answer_form(case, read_settings(workspace).ratings, save, key=f"{key}-{token}", start=start)
+    answer_form(
+        case,
+        read_settings(workspace).ratings,
+        save,
+        key=f"{key}-{token}",
+        start=start,
+        ready=lambda: reviewer() == name,
+    )
 
 
 def _reopen(key: str) -> None:

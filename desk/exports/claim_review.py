@@ -9,6 +9,7 @@ from desk.exports.records import Export, deciding_verdicts
 from desk.intake.columns import simplified
 from desk.intake.folders import is_url
 from desk.records import Item, Verdict
+from desk.states import Status
 
 _LINK_COLUMNS = ("url", "post_url", "permalink", "link")
 
@@ -20,7 +21,7 @@ def write_claim_reviews(export: Export, out: IO[bytes]) -> None:
     def reviews() -> Iterator[dict[str, Any]]:
         for item in export.items:
             verdict = item.settled
-            if item.status != "done" or not verdict or not verdict.rating:
+            if item.status != Status.DONE or not verdict or not verdict.rating:
                 counts["unrated"] += 1
             elif not item.text.strip():
                 counts["wordless"] += 1

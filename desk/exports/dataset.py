@@ -15,6 +15,7 @@ from desk.exports.card import Tally, data_card
 from desk.exports.portable import portable
 from desk.exports.records import Export, picture_name, pictures_of, record
 from desk.records import Item
+from desk.states import Status
 from engine.errors import FactloupeError
 
 # Users' other columns, reviewers' names and notes stay at the desk: a data set is made to be handed on.
@@ -53,7 +54,7 @@ def _row_groups(export: Export, tally: Tally) -> Iterator[tuple[str, list[dict[s
     waiting: dict[str, list[dict[str, Any]]] = {}
     size = 0
     for item in export.items:
-        if item.status != "done":
+        if item.status != Status.DONE:
             tally.unsettled += 1
             continue
         row = _row(item, export)

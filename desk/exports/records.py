@@ -45,7 +45,11 @@ def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -
     verdicts = history.pop("verdicts")
     # Withdrawn verdicts stand apart, so that no reader counts them by mistake.
     history["verdicts"] = [verdict for verdict in verdicts if verdict["withdrawn_at"]]
-    history |= {"opinions": item.opinions_wanted if item.opinions_wanted > 1 else None, "blind": item.blind}
+    history |= {
+        "opinions": item.opinions_wanted if item.opinions_wanted > 1 else None,
+        "blind": item.blind,
+        "blind_columns": list(item.blind_columns),
+    }
     return {
         "id": item.id,
         "kind": item.kind,

@@ -41,11 +41,11 @@ def import_rows(
     tell: Callable[[Remark], None],
     *,
     fetch_urls: bool = False,
-    admin: bool = True,
+    with_history: bool = True,
 ) -> Imported:
     """Safe to stop and to repeat: what was added stays, and is not added twice."""
     imported, known = Imported(), set(batch_names(workspace)) if store.exists(workspace) else set()
-    reviews: dict[str, tuple[int, bool]] = {}
+    reviews: dict[str, tuple[int, bool, tuple[str, ...]]] = {}
 
     def reject(row: Rejected) -> None:
         imported.rejected += 1
@@ -56,13 +56,17 @@ def import_rows(
             if isinstance(row, Rejected):
                 reject(row)
                 continue
-            if not admin and (past := row.history) and (past.verdicts or past.analyses or past.corrections):
+            if (
+                not with_history
+                and (past := row.history)
+                and (past.verdicts or past.analyses or past.corrections)
+            ):
                 reject(
                     Rejected(row.number, "It carries verdicts or analyses, which only an admin may import.")
                 )
                 continue
             if isinstance(row.history, Carried) and (name := row.history.batch) and name not in known:
-                reviews[name] = row.history.opinions, row.history.blind
+                reviews[name] = row.history.opinions, row.history.blind, row.history.blind_columns
             for warning in row.warnings:
                 tell(Remark(row.number, "warning", warning))
             imported.unfetched += bool(row.image_urls)
@@ -76,7 +80,7 @@ def import_rows(
         added = add_rows(workspace, accepted(rows), batch)
     finally:
         for name, review in reviews.items():
-            if review != (1, False):
+            if review != (1, False, ()):
                 set_review(workspace, name, *review)
     for refused in added.rejected:
         reject(refused)

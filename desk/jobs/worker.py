@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from desk.states import Scoring
 from desk.storage.progress import scoring_counts
 from desk.workspace import Workspace
 from engine.backbones.downloads import DOWNLOADS
@@ -56,7 +57,7 @@ def _score(workspace: Workspace) -> None:
     def retry() -> int:
         nonlocal retry_at
         counts = scoring_counts(workspace)
-        if counts["stalled"] and not counts["waiting"] and time.monotonic() > retry_at:
+        if counts[Scoring.STALLED] and not counts[Scoring.WAITING] and time.monotonic() > retry_at:
             retry_at = time.monotonic() + RETRY_SECONDS
             return retry_stalled(workspace)
         return 0

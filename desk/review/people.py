@@ -2,17 +2,17 @@
 
 import hashlib
 import secrets
-from datetime import datetime
-from typing import Literal, TypeAlias
+from datetime import datetime, timedelta
 
 from db import holds, tokens
 from desk.records import Name, now
+from desk.states import Role
 from desk.storage import store
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from engine.records import Record
 
-Role: TypeAlias = Literal["reviewer", "admin"]
+SESSION = timedelta(days=30)
 
 
 class Person(Record):
@@ -28,7 +28,8 @@ class Issued(Record):
     revoked_at: datetime | None = None
 
 
-ALONE = Person(name=None, role="admin")
+ALONE = Person(name=None, role=Role.ADMIN)
+GUEST = Person(name=None, role=Role.REVIEWER)
 
 
 def issue_token(workspace: Workspace, name: str, role: Role) -> str:
@@ -65,6 +66,28 @@ def is_team(workspace: Workspace) -> bool:
 def person_with(workspace: Workspace, token: str) -> Person | None:
     with store.reading(workspace) as connection:
         found = tokens.live(connection, _digest(token))
+    return Person.model_validate(found) if found else None
+
+
+def sign_in(workspace: Workspace, token: str) -> str | None:
+    """Opens a session, and returns its secret for the browser to keep. None if the token is not live."""
+    if person_with(workspace, token) is None:
+        return None
+    secret = secrets.token_urlsafe(32)
+    with store.writing(workspace) as connection:
+        tokens.open_session(connection, _digest(secret), _digest(token), now(), now() + SESSION)
+    return secret
+
+
+def sign_out(workspace: Workspace, secret: str) -> None:
+    """Ends the session in all of its browser's windows."""
+    with store.writing(workspace) as connection:
+        tokens.close_session(connection, _digest(secret))
+
+
+def person_in_session(workspace: Workspace, secret: str) -> Person | None:
+    with store.reading(workspace) as connection:
+        found = tokens.in_session(connection, _digest(secret), now())
     return Person.model_validate(found) if found else None
 
 

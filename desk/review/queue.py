@@ -10,7 +10,8 @@ from typing import Literal, TypeAlias
 from sqlalchemy import Connection
 
 from db import holds, queue
-from desk.records import Item, Note, Status, now
+from desk.records import Item, Note, now
+from desk.states import WANTING_OPINIONS, Status
 from desk.storage import store
 from desk.storage.loading import load, load_keys
 from desk.storage.progress import Batch, read_batches
@@ -26,7 +27,7 @@ Order: TypeAlias = Literal["risk", "doubt", "age"]
 
 
 class Filters(Record):
-    statuses: tuple[Status, ...] = ("open", "second")
+    statuses: tuple[Status, ...] = WANTING_OPINIONS
     batch: Note | None = None
     kind: Task | None = None
     risk: tuple[float, float] | None = None
@@ -90,7 +91,7 @@ def bring_back_skipped(workspace: Workspace, reviewer: str) -> None:
 
 def is_blind(batches: Iterable[Batch], filters: Filters) -> bool:
     """Whether the queue holds blind items. It then ignores scores, or its order would give them away."""
-    unfinished = {"open", "second"}.intersection(filters.statuses)
+    unfinished = set(WANTING_OPINIONS).intersection(filters.statuses)
     return any(
         batch.blind
         and filters.batch in (None, batch.name)

@@ -1,13 +1,16 @@
 """Saves and withdraws verdicts. Nothing is ever changed: a change of mind is a new verdict."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
 from db import holds, items, verdicts
 from desk.records import Correction, Item, Labels, Scored, Verdict, now
+from desk.review.people import GUEST, Person
+from desk.review.rules import Permission, is_hidden, may_adjudicate, may_copy, require, visible
 from desk.rows import Row
+from desk.states import Scoring, Status
 from desk.storage import store
 from desk.storage.adding import add_rows
 from desk.storage.ledger import enter_analysis, enter_correction, enter_verdict, restate
@@ -33,13 +36,19 @@ def save_verdict(
     verdict: Verdict,
     seen: Prediction | None = None,
     copies: Sequence[str] = (),
+    by: Person = GUEST,
 ) -> Item:
     """Returns the item once the verdict is on disk. A token that was used before saves nothing more.
 
     `seen` is the analysis that was on screen, and `copies` the ids of near-copies that get the verdict too.
+    An adjudication is taken only `by` somebody who may give one.
     """
     with store.writing(workspace) as connection:
-        return _save(workspace, connection, load(workspace, connection, id), verdict, seen, copies)
+        item = load(workspace, connection, id)
+        if verdict.adjudicated and not may_adjudicate(by, item):
+            require(by, Permission.ADJUDICATE)
+            raise VerdictError("This item is not disputed, so there is nothing to adjudicate.")
+        return _save(workspace, connection, item, verdict, seen, copies)
 
 
 def save_checked(workspace: Workspace, case: Case, verdict: Verdict, seen: Prediction | None) -> Item:
@@ -103,6 +112,12 @@ def recent_verdicts(
     return [by_token[token] for _, token in found]
 
 
+def visible_verdicts(
+    found: Iterable[tuple[Item, Verdict]], reviewer: str | None
+) -> list[tuple[Item, Verdict]]:
+    return [(item, verdict) for item, verdict in found if verdict in visible(item, reviewer).verdicts]
+
+
 def suggestion_of(prediction: Prediction) -> str | None:
     """The suggestion or, for a pair with no texts, what was said of its picture."""
     sides = (f"{SIDES[question]} {output.label}" for question, output in prediction.usable.items())
@@ -122,7 +137,7 @@ def _save(
     _check_fit(item.case, verdict)
     # Somebody who has answered once, and undone it, may have seen the other answers in between.
     first = all(each.reviewer != verdict.reviewer for each in item.verdicts)
-    if first and not seen and item.hidden_from(verdict.reviewer):
+    if first and not seen and is_hidden(item, verdict.reviewer):
         verdict = verdict.model_copy(update={"blind": True})
     if seen:
         verdict = verdict.model_copy(update={"model": seen.model, "suggestion": suggestion_of(seen)})
@@ -131,7 +146,8 @@ def _save(
             enter_analysis(connection, item.key, Scored(at=now(), analysis=seen))
     for id in copies:
         copy = load(workspace, connection, id)
-        _check_fit(copy.case, verdict)
+        if not may_copy(item, copy):
+            raise VerdictError(f"The copy {id} is done, blind or of another kind. Save again without it.")
         changes = {"token": verdicts.copy_token(verdict.token, copy.key), "copied_from": item.id}
         enter_verdict(connection, copy.key, verdict.model_copy(update=changes | {"adjudicated": False}))
         restate(workspace, connection, copy.key)
@@ -139,8 +155,10 @@ def _save(
         raise VerdictError("This token was used for a verdict on another item. Send a new one.")
     holds.release(connection, verdict.reviewer, item.key)
     saved = restate(workspace, connection, item.key)
-    if item.analysis and saved.analysis != item.analysis and saved.status != "done":
-        items.change(connection, item.key, scoring="waiting")  # The next reviewer gets the newer one again.
+    if item.analysis and saved.analysis != item.analysis and saved.status != Status.DONE:
+        items.change(
+            connection, item.key, scoring=Scoring.WAITING
+        )  # The next reviewer gets the newer one again.
     return saved
 
 

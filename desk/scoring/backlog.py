@@ -6,6 +6,7 @@ from db import items, queue, settings
 from desk.records import Scored, now
 from desk.scoring.bulk import Bulk, bulk
 from desk.scoring.predicting import Unscored, predict
+from desk.states import Scoring, Status
 from desk.storage import store
 from desk.storage.ledger import enter_analysis
 from desk.storage.loading import load_keys
@@ -44,17 +45,17 @@ def score_some(
         current = {item.key: item for item in load_keys(workspace, connection, [item.key for item in taken])}
         for item, result in zip(taken, results, strict=True):
             same = item.key in current and current[item.key].case == item.case
-            if not same or items.scoring_state(connection, item.key) != "waiting":
+            if not same or items.scoring_state(connection, item.key) != Scoring.WAITING:
                 continue
-            if current[item.key].status == "done" and item.analysis and not item.analysis_outdated:
-                items.change(connection, item.key, scoring="scored")
+            if current[item.key].status == Status.DONE and item.analysis and not item.analysis_outdated:
+                items.change(connection, item.key, scoring=Scoring.SCORED)
             elif not isinstance(result, Unscored):
                 enter_analysis(connection, item.key, Scored(at=now(), analysis=result))
             else:
                 items.change(
                     connection,
                     item.key,
-                    scoring="failed" if result.lasting else "stalled",
+                    scoring=Scoring.FAILED if result.lasting else Scoring.STALLED,
                     problem=result.cause,
                 )
     causes = [each.cause for each in results if isinstance(each, Unscored) and not each.lasting]
@@ -87,7 +88,7 @@ def score_waiting(workspace: Workspace, progress: Progress = quietly) -> None:
 
 def retry_stalled(workspace: Workspace) -> int:
     with store.writing(workspace) as connection:
-        return items.queue_for_scoring(connection, lambda sort: sort["scoring"] == "stalled")
+        return items.queue_for_scoring(connection, lambda sort: sort["scoring"] == Scoring.STALLED)
 
 
 def rescore_open(workspace: Workspace, task: Task) -> None:
@@ -96,4 +97,6 @@ def rescore_open(workspace: Workspace, task: Task) -> None:
         return
     with store.writing(workspace) as connection:
         settings.write(connection, "scoring round", settings.read(connection, "scoring round", 0) + 1)
-        items.queue_for_scoring(connection, lambda sort: sort["kind"] == task and sort["status"] != "done")
+        items.queue_for_scoring(
+            connection, lambda sort: sort["kind"] == task and sort["status"] != Status.DONE
+        )

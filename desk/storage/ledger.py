@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from db import items, tables, verdicts
 from desk.records import Correction, History, Item, Scored, Verdict
+from desk.states import Scoring
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
 
@@ -12,12 +13,12 @@ def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
     values = {"at": scored.at, "analysis": scored.analysis.model_dump(mode="json")}
     items.attach(connection, tables.analyses, key, values)
     risk, doubt = scored.analysis.risk, scored.analysis.uncertainty
-    items.change(connection, key, risk=risk, doubt=doubt, scoring="scored", problem=None)
+    items.change(connection, key, risk=risk, doubt=doubt, scoring=Scoring.SCORED, problem=None)
 
 
 def enter_correction(connection: Connection, key: int, correction: Correction) -> None:
     items.attach(connection, tables.corrections, key, correction.model_dump())
-    items.change(connection, key, scoring="waiting")
+    items.change(connection, key, scoring=Scoring.WAITING)
 
 
 def enter_verdict(connection: Connection, key: int, verdict: Verdict) -> bool:

@@ -78,4 +78,5 @@ def as_item(workspace: Workspace, stored: items.Stored) -> Item:
         problem=row["problem"],
         opinions_wanted=row["opinions_wanted"],
         blind=row["blind"],
+        blind_columns=tuple(row["blind_columns"]),
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from db import settings, tallies
+from desk.states import Scoring, Status
 from desk.storage import store
 from desk.workspace import Workspace
 from engine.cases import Task
@@ -16,6 +17,7 @@ class Batch:
     name: str
     opinions: int
     blind: bool
+    blind_columns: list[str]
     lanes: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Items by status and kind."""
     statuses: Counter[str] = field(default_factory=Counter)
@@ -50,12 +52,12 @@ def scoring_counts(workspace: Workspace) -> Counter[str]:
 
 
 def left_to_score(counts: Counter[str]) -> int:
-    return counts["waiting"] + counts["stalled"]
+    return counts[Scoring.WAITING] + counts[Scoring.STALLED]
 
 
 def unfinished_count(workspace: Workspace, task: Task) -> int:
     lanes = sum((batch.lanes for batch in batches(workspace)), Counter())
-    return sum(total for (status, kind), total in lanes.items() if kind == task and status != "done")
+    return sum(total for (status, kind), total in lanes.items() if kind == task and status != Status.DONE)
 
 
 def verdict_counts(workspace: Workspace) -> dict[str, int]:

@@ -1,5 +1,7 @@
 """What an admin decides for the whole desk, and for each batch."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
 
 from db import settings
@@ -31,8 +33,17 @@ def write_settings(workspace: Workspace, chosen: Settings) -> None:
         settings.write(connection, "desk", chosen.model_dump())
 
 
-def set_review(workspace: Workspace, batch: str, opinions: int, blind: bool) -> None:
-    """How many people judge each item of the batch, and whether they do so blind."""
+def set_review(
+    workspace: Workspace, batch: str, opinions: int, blind: bool, blind_columns: Sequence[str] = ()
+) -> None:
+    """Sets how many people judge each item of the batch, whether blind, and which columns they then see."""
     with store.writing(workspace) as connection:
-        for key in settings.change_batch(connection, batch, opinions, blind):
+        values = {"opinions": opinions, "blind": blind, "blind_columns": list(blind_columns)}
+        for key in settings.change_batch(connection, batch, **values):
             restate(workspace, connection, key)
+
+
+def columns_of(workspace: Workspace, batch: str) -> list[str]:
+    """The names of the other columns, as far as a thousand of the batch's items tell."""
+    with store.reading(workspace) as connection:
+        return settings.column_names(connection, batch, 1000)

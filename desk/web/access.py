@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
-from desk.review.people import ALONE, Person, is_team, person_with
+from desk.review.people import ALONE, GUEST, Person, is_team, person_in_session, person_with
 from desk.workspace import Workspace
 from engine.environment import environment
 
-COOKIE = "factloupe_token"
+COOKIE = "factloupe_session"
 PERSON_HEADER = "x-factloupe-person"
 """Set by the gate, whatever the client sent, for the pages and routes behind it."""
 
@@ -30,10 +30,16 @@ def is_loopback(host: str | None) -> bool:
 def identify(request: HTTPConnection) -> Person | None:
     """None if they must sign in first."""
     if learn_only():
-        return Person(name=None, role="reviewer")
+        return GUEST
     workspace = Workspace.find()
     bearer = request.headers.get("authorization", "").partition("Bearer ")[2]
-    if (token := bearer or request.cookies.get(COOKIE)) and (person := person_with(workspace, token)):
+    if bearer and (person := person_with(workspace, bearer)):
+        return person
+    if (
+        not bearer
+        and (secret := request.cookies.get(COOKIE))
+        and (person := person_in_session(workspace, secret))
+    ):
         return person
     sign_in = environment().sign_in
     alone = not sign_in and _is_local(request) and (sign_in is False or not is_team(workspace))

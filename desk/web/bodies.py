@@ -8,10 +8,12 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from desk.intake.limits import MAX_COLUMNS, MAX_TEXT
-from desk.records import Answer, AnyPrediction, Item, Name, Status, Verdict
+from desk.records import Answer, AnyPrediction, Item, Name, Verdict
 from desk.review.queue import Filters
+from desk.review.rules import visible
 from desk.review.verdicts import checked_id
 from desk.rows import Row
+from desk.states import Status
 from engine.cases import Case, Pair, Post, Task
 from engine.records import Record
 
@@ -74,11 +76,12 @@ class Asking(Body):
 class Judging(Asking, Answer):
     id: Text
     token: Name = Field(description="Unique to this verdict. Send the same one again if no answer came.")
+    adjudicate: bool = Field(default=False, description="For an admin: settle a disputed item.")
     next: bool = Field(default=False, description="Also take the next item of the queue.")
 
 
 class Shown(Record):
-    """An item as one person may see it: blind review leaves out the analysis and the verdicts."""
+    """An item as one person may see it: blind review leaves out the analysis, verdicts and columns."""
 
     key: int
     id: str
@@ -99,7 +102,7 @@ class Shown(Record):
 
     @classmethod
     def of(cls, item: Item, reviewer: str | None) -> Self:
-        hidden = item.hidden_from(reviewer)
+        seen = visible(item, reviewer)
         sides = item.case.pictures
         sides |= {f"image_{place}": path for place, path in enumerate(item.more_images, 2)}
         return cls(
@@ -112,11 +115,11 @@ class Shown(Record):
             text=item.text,
             document=item.case.texts.get("document", ""),
             pictures={name: path.name for name, path in sides.items() if isinstance(path, Path)},
-            columns=item.columns,
-            hidden=hidden,
-            analysis=None if hidden else item.analysis,
-            settled=None if hidden else item.settled,
-            verdicts=() if hidden else item.verdicts,
+            columns=seen.columns,
+            hidden=seen.hidden,
+            analysis=seen.analysis,
+            settled=seen.settled,
+            verdicts=seen.verdicts,
         )
 
 

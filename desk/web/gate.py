@@ -11,13 +11,12 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from desk.review.people import Person, person_with
+from desk.review.people import SESSION, Person, sign_in, sign_out
 from desk.storage.store import StorageError
 from desk.web.access import COOKIE, PERSON_HEADER, identify, is_cross_site, learn_only
 from desk.workspace import Workspace
 
 HEALTH = "/_stcore/health"
-SIGNED_IN_SECONDS = 30 * 24 * 3600
 POLICY_VIOLATION = 1008
 
 _HEADERS = {
@@ -48,7 +47,7 @@ class Gate:
             return await refusal(scope, receive, _with_headers(send))
         MutableHeaders(scope=scope)[PERSON_HEADER] = json.dumps(outcome.model_dump())
         if scope["type"] == "websocket":
-            receive = _until_revoked(request, outcome, receive, send)
+            receive = _while_signed_in(request, outcome, receive, send)
         await self.app(scope, receive, _with_headers(send))
 
 
@@ -59,6 +58,8 @@ async def _admit(request: HTTPConnection, receive: Receive) -> Person | Response
     if path == "/sign-in" and method == "POST" and not learn_only():
         return await _sign_in(Request(request.scope, receive))
     if path == "/sign-out":
+        if (secret := request.cookies.get(COOKIE)) and not learn_only():
+            await run_in_threadpool(sign_out, Workspace.find(), secret)
         response = RedirectResponse("/", 303)
         response.delete_cookie(COOKIE)
         return response
@@ -76,11 +77,13 @@ async def _sign_in(request: Request) -> Response:
     if not length.isdecimal() or int(length) > 1000:
         return _sign_in_page("That is not a token.")
     token = parse_qs((await request.body()).decode("latin-1")).get("token", [""])[0].strip()
-    if not await run_in_threadpool(person_with, Workspace.find(), token):
+    if not (secret := await run_in_threadpool(sign_in, Workspace.find(), token)):
         return _sign_in_page("That token is unknown, or was revoked.")
     response = RedirectResponse("/", 303)
     secure = request.headers.get("origin", "").startswith("https:") or request.scope["scheme"] == "https"
-    response.set_cookie(COOKIE, token, SIGNED_IN_SECONDS, secure=secure, httponly=True, samesite="lax")
+    response.set_cookie(
+        COOKIE, secret, int(SESSION.total_seconds()), secure=secure, httponly=True, samesite="lax"
+    )
     return response
 
 
@@ -89,7 +92,7 @@ def _sign_in_page(problem: str = "") -> Response:
     return HTMLResponse(page.replace("<!-- problem -->", problem), 401, {"cache-control": "no-store"})
 
 
-def _until_revoked(request: HTTPConnection, person: Person, receive: Receive, send: Send) -> Receive:
+def _while_signed_in(request: HTTPConnection, person: Person, receive: Receive, send: Send) -> Receive:
     """A websocket outlives its handshake, so each of its messages is checked again."""
 
     async def checked() -> Message:

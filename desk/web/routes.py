@@ -14,6 +14,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from desk.records import Answer, Verdict
 from desk.review import queue, verdicts
 from desk.review.people import Person
+from desk.review.rules import NotAllowedError
 from desk.scoring.predicting import Unscored, predict, stop_unless_models_ran
 from desk.scoring.score_lines import score_line
 from desk.storage.adding import Added, add_rows
@@ -57,7 +58,7 @@ api.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY)
 
 @api.exception_handler(FactloupeError)
 async def _explain(request: Request, error: FactloupeError) -> JSONResponse:
-    statuses = {NoSuchItemError: 404, StorageError: 503, ModelError: 503}
+    statuses = {NotAllowedError: 403, NoSuchItemError: 404, StorageError: 503, ModelError: 503}
     return JSONResponse({"detail": str(error)}, statuses.get(type(error), 422))
 
 
@@ -119,9 +120,10 @@ def take_next(caller: Caller, body: Asking) -> Shown | None:
 def save_verdict(caller: Caller, body: Judging) -> Saved:
     """Answers once the verdict is on disk."""
     answer = {name: getattr(body, name) for name in Answer.model_fields}
-    item = verdicts.save_verdict(
-        Workspace.find(), body.id, Verdict(**answer, reviewer=_reviewer(caller, body), token=body.token)
+    verdict = Verdict(
+        **answer, reviewer=_reviewer(caller, body), token=body.token, adjudicated=body.adjudicate
     )
+    item = verdicts.save_verdict(Workspace.find(), body.id, verdict, by=caller)
     saved = next(each for each in item.verdicts if each.token == body.token)
     return Saved(verdict=saved, next=take_next(caller, body) if body.next else None)
 
@@ -133,7 +135,7 @@ def list_verdicts(
     """Newest first. Those that blind review hides from the caller are left out of their page."""
     found = verdicts.recent_verdicts(Workspace.find(), limit, offset, reviewer)
     return [
-        Logged(**dict(verdict), id=item.id) for item, verdict in found if item.shows(verdict, caller.name)
+        Logged(**dict(verdict), id=item.id) for item, verdict in verdicts.visible_verdicts(found, caller.name)
     ]
 
 

@@ -1,6 +1,7 @@
 import httpx
 import pytest
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -49,3 +50,31 @@ def test_a_class_gets_the_learn_page_and_nothing_of_the_desk(workspace, server, 
     expect(page.get_by_text("Page not found")).to_be_visible()
     expect(page.get_by_role("link", name="Review")).to_have_count(0)
     assert "secret" not in page.content() + page.request.get("/api/items").text()
+
+
+def test_signing_out_in_one_window_refuses_a_label_in_another(workspace, server, page):
+    add_cases(workspace, a=Post("A secret post"))
+    token = issue_token(workspace, "Ada", "reviewer")
+    server.start()
+    page.request.post("/sign-in", form={"token": token})
+    page.goto("/review")
+    expect(page.get_by_text("A secret post").first).to_be_visible()
+    other = page.context.new_page()
+    other.goto("/you")
+    other.get_by_role("link", name="Sign out").click()
+    expect(other.get_by_label("Your token")).to_be_visible()
+    page.get_by_role("button", name="Non-rumor").first.click()
+    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    assert find_item(workspace, "a").verdicts == ()
+
+
+def test_a_page_that_did_not_pass_the_gate_has_no_permission():
+    def script():
+        import streamlit as st
+
+        from desk.review.rules import Permission
+        from ui.people import allowed
+
+        st.json([each for each in Permission if allowed(each)])
+
+    assert AppTest.from_function(script, default_timeout=60).run().json[0].value == "[]"

@@ -167,6 +167,45 @@ def test_revoking_closes_an_open_websocket_and_does_not_open_the_desk(workspace,
     assert [client.get("/api/items", headers=each).status_code for each in (headers, {})] == [401, 401]
 
 
+def test_signing_out_closes_the_browsers_other_windows_and_no_other_browser(workspace, client):
+    token, elsewhere = issue_token(workspace, "Ada", "admin"), TestClient(APP, "http://127.0.0.1:8501")
+    for browser in (client, elsewhere):
+        browser.post("/sign-in", data={"token": token}, follow_redirects=False)
+    assert token not in client.cookies.values()
+    with client.websocket_connect("ws://127.0.0.1:8501/echo") as socket:
+        socket.send_text("before")
+        assert socket.receive_text() == "before"
+        client.get("/sign-out", follow_redirects=False)
+        socket.send_text("after")
+        with pytest.raises(WebSocketDisconnect):
+            socket.receive_text()
+    assert [each.get("/api/items").status_code for each in (client, elsewhere)] == [401, 200]
+
+
+def test_blind_review_hides_a_files_columns_on_every_route(workspace, client):
+    columns = {"label_name": "rumor", "veracity": "false", "author": "quay"}
+    client.post(
+        "/api/items", json={"batch": "b", "items": [{"id": "a", "text": "Shark", "columns": columns}]}
+    )
+    set_review(workspace, "b", 1, True, ["author"])
+    taken = client.post("/api/next", json={"reviewer": "Ada"}).json()
+    for shown in (taken, client.get("/api/items/a").json(), *client.get("/api/items").json()):
+        assert shown["columns"] == {"author": "quay"}
+
+
+def test_an_admin_can_adjudicate_over_http_and_a_reviewer_cannot(workspace, client):
+    add_posts(workspace, 1)
+    judge(workspace, "p0", "Ada")
+    judge(workspace, "p0", "Ben", "non-rumor")
+    body = {"id": "p0", "token": "t", "label": "rumor", "adjudicate": True}
+    callers = [bearer(issue_token(workspace, "Cy", role)) for role in ("reviewer", "admin")]
+    assert [client.post("/api/verdicts", json=body, headers=each).status_code for each in callers] == [
+        403,
+        200,
+    ]
+    assert client.get("/api/items/p0", headers=callers[0]).json()["settled"]["adjudicated"]
+
+
 def test_behind_tls_the_cookie_is_secure_and_hidden_from_scripts(workspace, client):
     headers = {"host": "desk.example", "origin": "https://desk.example"}
     token = issue_token(workspace, "Ada", "reviewer")

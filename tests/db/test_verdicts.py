@@ -4,6 +4,7 @@ from sqlalchemy.exc import DBAPIError
 
 from desk.records import Verdict
 from desk.review.agreement import agreement
+from desk.review.rules import is_hidden
 from desk.review.verdicts import VerdictError, last_verdict, save_checked, save_verdict, withdraw_verdict
 from desk.storage import store
 from desk.storage.loading import every_item, find_item
@@ -106,7 +107,7 @@ def test_a_checked_case_is_stored_once_with_its_corrections(workspace):
 def test_only_a_first_answer_under_blind_review_is_recorded_as_blind(workspace):
     set_review(workspace, "batch", 2, blind=True)
     item = judge(workspace, "p0", "Ada")
-    assert (item.hidden_from("Ada"), item.hidden_from("Ben")) == (False, True)
+    assert (is_hidden(item, "Ada"), is_hidden(item, "Ben")) == (False, True)
     assert [each.blind for each in judge(workspace, "p0", "Ada", "non-rumor").verdicts] == [True, False]
 
 

@@ -1,13 +1,19 @@
+from contextlib import suppress
+
 import pytest
 import torch
 
+from desk.scoring.backlog import score_some
 from desk.scoring.catalogue import SLOTS, in_use
 from desk.scoring.predicting import predict
+from desk.storage.loading import find_item
+from desk.storage.progress import scoring_counts
 from engine.backbones import hub
 from engine.cases import Post
 from engine.errors import ModelError
 from engine.registry import load_model
 from tests import tiny
+from tests.desks import add_posts
 
 
 def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_path):
@@ -36,6 +42,24 @@ def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, 
     monkeypatch.setattr(model, "predict", cramped)
     results = predict(tiny_desk, [tiny.post(seed) for seed in range(5)])
     assert ["out of memory" in getattr(each, "cause", "") for each in results] == [room == 0] * 5
+
+
+@pytest.mark.parametrize(("breaks_on", "scored"), [("p17", 39), ("", 0)])
+def test_an_unforeseen_error_marks_its_item_or_else_its_model(tiny_desk, monkeypatch, breaks_on, scored):
+    model = load_model(in_use(tiny_desk, SLOTS["en"]))
+    sound = model.predict
+
+    def fragile(posts, context):
+        if any(breaks_on in post.text for post in posts):
+            raise KeyError(posts[0].text)
+        return sound(posts, context)
+
+    monkeypatch.setattr(model, "predict", fragile)
+    add_posts(tiny_desk, 40)
+    with suppress(ModelError):
+        score_some(tiny_desk, "post", 40)
+    assert scoring_counts(tiny_desk) == ({"scored": 39, "failed": 1} if scored else {"stalled": 40})
+    assert "KeyError" in find_item(tiny_desk, "p17").problem
 
 
 def test_cut_off_weights_say_so_and_score_nothing(tiny_desk):

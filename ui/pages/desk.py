@@ -5,9 +5,10 @@ from pydantic import ValidationError
 
 from desk.review.agreement import WINDOW, agreement
 from desk.review.people import issued_tokens
+from desk.states import Status
 from desk.storage import progress
 from desk.storage.loading import find_item
-from desk.storage.settings import Settings, read_settings, set_review, write_settings
+from desk.storage.settings import Settings, columns_of, read_settings, set_review, write_settings
 from desk.workspace import Workspace
 from ui.items import STATUSES
 from ui.review.scoring import show_scoring
@@ -39,11 +40,11 @@ def _progress(workspace: Workspace) -> None:
         return
     for column, (status, name) in zip(st.columns(len(STATUSES)), STATUSES.items(), strict=True):
         column.metric(name, f"{sum(batch.statuses[status] for batch in batches):,}", border=True)
-    if any(batch.statuses["disputed"] for batch in batches):
+    if any(batch.statuses[Status.DISPUTED] for batch in batches):
         st.markdown("To adjudicate, open Review and set the status to **Disputed**.")
     st.dataframe(
         [
-            {"Batch": batch.name, "Progress": batch.statuses["done"] / batch.statuses.total()}
+            {"Batch": batch.name, "Progress": batch.statuses[Status.DONE] / batch.statuses.total()}
             | {name: batch.statuses[status] for status, name in STATUSES.items()}
             | {"Opinions wanted": batch.opinions, "Blind": batch.blind}
             for batch in batches
@@ -71,8 +72,17 @@ def _review_form(workspace: Workspace, batches: list[progress.Batch]) -> None:
         blind = st.checkbox(
             "Blind: hide the model's and colleagues' answers until one's own is in", batch.blind
         )
+        columns = st.multiselect(
+            "Columns to show in blind review",
+            dict.fromkeys([*columns_of(workspace, batch.name), *batch.blind_columns]),
+            batch.blind_columns,
+            placeholder="None",
+            help="Such as the author, the date and the link. Any other may hold the answer, and is hidden.",
+            accept_new_options=True,
+            select_all=False,
+        )
         if st.form_submit_button("Apply to this batch"):
-            set_review(workspace, batch.name, opinions, blind)
+            set_review(workspace, batch.name, opinions, blind, columns)
             st.rerun()
 
 

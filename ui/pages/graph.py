@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from desk.review.rules import Permission
 from desk.storage import graphs
 from desk.workspace import Workspace
 from engine.graph.graph import Graph, GraphError
 from engine.graph.records import Node, NodeKind
 from ui.entities import by_title
 from ui.network import show_network
-from ui.people import is_admin
+from ui.people import allowed
 from ui.text import plain
 
 NEIGHBOURS = 14
@@ -34,7 +35,7 @@ def page() -> None:
         _explore(graph)
     with adding:
         st.caption(plain(f"{len(graph):,} entities and {graph.edge_count:,} edges: {graph.version}"))
-        if is_admin():
+        if allowed(Permission.EDIT_GRAPH):
             entity, edge, added = st.tabs(["Add an entity", "Add an edge", "Added"])
             with entity:
                 _add_entity(workspace, graph)

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from desk.records import Item, Verdict
-from desk.review.verdicts import recent_verdicts
+from desk.review.rules import Permission
+from desk.review.verdicts import recent_verdicts, visible_verdicts
 from desk.storage.progress import batches, verdict_counts
 from desk.workspace import Workspace
 from ui.downloads import export_panel
 from ui.items import circumstances, excerpt, local_time
-from ui.people import is_admin, reviewer
+from ui.people import allowed, reviewer
 from ui.timeline import show_timeline
 from ui.verdict import in_words
 
@@ -25,11 +26,11 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         who = st.selectbox("Reviewer", verdict_counts(workspace), None, placeholder="Everybody", width=240)
         number = st.number_input("Page", 1, 10**6, width=140)
-        if is_admin():
+        if allowed(Permission.EXPORT):
             with st.popover("Export", width=140, icon=":material/download:"):
                 export_panel(workspace)
     found = recent_verdicts(workspace, PAGE, (number - 1) * PAGE, who)
-    shown = [(item, verdict) for item, verdict in found if item.shows(verdict, reviewer())]
+    shown = visible_verdicts(found, reviewer())
     if len(shown) < len(found):
         st.caption(f"{len(found) - len(shown)} more are hidden from you by blind review.")
     if not shown:

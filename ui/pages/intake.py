@@ -16,10 +16,11 @@ from desk.intake.readers import source_rows
 from desk.intake.sources import Source
 from desk.intake.uploads import Preview, Upload, preview
 from desk.records import Labels
+from desk.review.rules import Permission
 from desk.rows import Rejected, Row
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
-from ui.people import is_admin
+from ui.people import allowed
 from ui.shell import go_to
 from ui.text import plain
 
@@ -129,7 +130,12 @@ def _import(
         try:
             with closing(source_rows(source, mapping)) as rows:
                 imported = import_rows(
-                    workspace, _counted(rows), batch, remarks.append, fetch_urls=fetch_urls, admin=is_admin()
+                    workspace,
+                    _counted(rows),
+                    batch,
+                    remarks.append,
+                    fetch_urls=fetch_urls,
+                    with_history=allowed(Permission.IMPORT_HISTORY),
                 )
         except FactloupeError as error:
             st.error(plain(f"{error} The import stopped. Importing again adds no row twice."))

@@ -7,6 +7,7 @@ import streamlit as st
 
 from desk.records import Answer, Item, Verdict
 from desk.review import queue
+from desk.review.rules import is_hidden, may_adjudicate, visible
 from desk.review.verdicts import correct_entities, last_verdict
 from desk.storage import progress
 from desk.storage.settings import Settings, read_settings
@@ -15,7 +16,7 @@ from engine.errors import FactloupeError
 from engine.predictions import Prediction
 from ui.case import show_case
 from ui.items import excerpt, show_verdict
-from ui.people import ask_name, is_admin, reviewer
+from ui.people import ask_name, person, reviewer
 from ui.review.copies import show_copies
 from ui.review.details import show_details, show_more_pictures
 from ui.review.scoring import show_scoring
@@ -47,8 +48,8 @@ def page() -> None:
 
 
 def _review(turn: Turn, item: Item, settings: Settings) -> None:
-    hidden = item.hidden_from(turn.reviewer)
-    seen = None if hidden or item.analysis_outdated else item.analysis
+    in_view = visible(item, turn.reviewer)
+    hidden, seen = in_view.hidden, None if item.analysis_outdated else in_view.analysis
     blur = st.session_state.get("blur", settings.blur)
     left, right = st.columns([17, 9], gap="medium")
     with right:  # First, so that the buttons do not wait for the figures.
@@ -60,7 +61,7 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
         awaited = not (hidden or seen or st.session_state.get(OPENER))
         show_scoring(turn.workspace, item if awaited else None)
     with left:
-        show_details(item, hidden)
+        show_details(item, in_view)
         correct = partial(correct_entities, turn.workspace, item.id, turn.reviewer)
         try:
             show_case(
@@ -70,7 +71,7 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
                 key=f"item-{item.key}",
                 blur=blur,
                 on_correction=correct,
-                verdicts=[] if hidden else item.standing,
+                verdicts=in_view.verdicts,
             )
         except FactloupeError as error:  # An explanation that fails must not take the verdict form with it.
             st.error(plain(str(error)))
@@ -88,8 +89,8 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
 def _judge(turn: Turn, item: Item, seen: Prediction | None, settings: Settings, blur: bool) -> None:
     with st.container():
         boxes = show_copies(turn.workspace, item, turn.reviewer, key=turn.key, blur=blur)
-        adjudicating = is_admin() and (item.status == "disputed" or item.adjudication is not None)
-        if item.standing and not item.hidden_from(turn.reviewer):
+        adjudicating = may_adjudicate(person(), item)
+        if item.standing and not is_hidden(item, turn.reviewer):
             with st.container(border=True, gap="xsmall"):
                 for verdict in filter(None, [*item.opinions.values(), item.adjudication]):
                     show_verdict(verdict)

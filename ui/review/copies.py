@@ -4,6 +4,7 @@ import streamlit as st
 
 from desk.duplicates.index import Copy, is_behind, near_copies
 from desk.records import Item
+from desk.review.rules import may_copy, visible_copy
 from desk.workspace import Workspace
 from ui.items import STATUSES, excerpt
 from ui.pictures import show_picture
@@ -29,7 +30,7 @@ def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, bl
     with st.container(height=190 if len(copies) > 1 else "content", border=True, gap=None):
         for copy in copies[:LISTED]:
             other = copy.item
-            hidden = item.hidden_from(reviewer) or other.hidden_from(reviewer)
+            hidden = not visible_copy(other, item, reviewer)
             verdict = None if hidden else other.settled
             said = (
                 "verdicts hidden"
@@ -41,7 +42,7 @@ def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, bl
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"Same {' and '.join(copy.parts)}: **{plain(said)}**", width="stretch")
                 _look(copy, key=f"{key}-look-{other.key}", blur=blur)
-            if other.status != "done" and not other.blind and other.case.questions == item.case.questions:
+            if may_copy(item, other):
                 boxes[box := f"{key}-copy-{other.key}"] = other.id
                 st.checkbox(f"Same verdict for: {plain(excerpt(other, 36))}", key=box)
             else:

@@ -5,6 +5,7 @@ import re
 import streamlit as st
 
 from desk.records import Item
+from desk.review.rules import Visible
 from ui.items import STATUSES, show_link
 from ui.pictures import show_picture
 from ui.text import marked, plain
@@ -15,25 +16,21 @@ _TELLING = re.compile(r"author|user|name|date|time|created|posted", re.IGNORECAS
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
-def show_details(item: Item, hidden: bool) -> None:
-    """Blind review shows only the columns that say who, when and where: the others may hold an answer."""
-    links = [value for value in (item.id, *item.columns.values()) if _LINK.fullmatch(value)]
-    others = {name: value for name, value in item.columns.items() if value not in links}
-    names = [name for name in others if _TELLING.search(name)]
-    if not hidden:
-        names += [name for name in others if name not in names]
+def show_details(item: Item, seen: Visible) -> None:
+    """The columns that say who, when and where come first."""
+    links = [value for value in (item.id, *seen.columns.values()) if _LINK.fullmatch(value)]
+    others = {name: value for name, value in seen.columns.items() if value not in links}
+    names = sorted(others, key=lambda name: not _TELLING.search(name))
     facts = [f"{name}: {others[name][:60]}" for name in names[:IN_VIEW]]
-    if (given := in_words(item.given)) and not hidden:
+    if seen.given and (given := in_words(seen.given)):
         facts.append(f"labelled in its file: {given}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(" · ".join([item.id[:60], item.batch, STATUSES[item.status].lower(), *facts])))
         if links:
             show_link(links[0])
-        if not hidden and (
-            len(links) > 1 or len(names) > IN_VIEW or any(len(value) > 60 for value in others.values())
-        ):
+        if len(links) > 1 or len(names) > IN_VIEW or any(len(value) > 60 for value in others.values()):
             with st.popover("All columns", type="tertiary"):
-                marked("\n".join(f"{name}: {value}" for name, value in item.columns.items()))
+                marked("\n".join(f"{name}: {value}" for name, value in seen.columns.items()))
 
 
 def show_more_pictures(item: Item, blur: bool) -> None:

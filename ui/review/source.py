@@ -4,6 +4,7 @@ import streamlit as st
 
 from desk.records import Item
 from desk.review import queue
+from desk.review.rules import is_hidden
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from ui.text import plain
@@ -13,7 +14,7 @@ OPENER = "attach-source"
 
 def source_button(workspace: Workspace, post: Item, reviewer: str) -> None:
     if st.button(
-        "Attach a source", OPENER, icon=":material/attach_file:", disabled=post.hidden_from(reviewer)
+        "Attach a source", OPENER, icon=":material/attach_file:", disabled=is_hidden(post, reviewer)
     ):
         _ask(workspace, post, reviewer)
 

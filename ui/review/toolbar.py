@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from desk.records import Status
 from desk.review import queue
 from desk.review.queue import Filters
+from desk.states import WANTING_OPINIONS, Status
 from desk.storage.progress import Batch, verdict_counts
 from desk.workspace import Workspace
 from engine.cases import Task
@@ -14,7 +14,7 @@ from ui.items import STATUSES, excerpt, open_button
 from ui.text import plain
 
 VIEWS: dict[str, tuple[Status, ...]] = {
-    "To review": ("open", "second"),
+    "To review": WANTING_OPINIONS,
     **{name: (status,) for status, name in STATUSES.items()},
 }
 ORDERS: dict[str, queue.Order] = {
@@ -77,9 +77,9 @@ def toolbar(workspace: Workspace, reviewer: str, batches: list[Batch]) -> Filter
                 _list_queue(workspace, filters)
         chosen = [each for each in batches if batch in (None, each.name)]
         left = sum(each.statuses[status] for each in chosen for status in filters.statuses)
-        done = sum(each.statuses["done"] for each in chosen)
+        done = sum(each.statuses[Status.DONE] for each in chosen)
         st.caption(
-            f"{left:,} {view.lower()}" + ("" if view == STATUSES["done"] else f" · {done:,} done"),
+            f"{left:,} {view.lower()}" + ("" if view == STATUSES[Status.DONE] else f" · {done:,} done"),
             width="content",
         )
     return filters

@@ -9,9 +9,11 @@ import streamlit as st
 from desk.records import Answer, Item, Verdict, new_token
 from desk.review import queue
 from desk.review.verdicts import save_verdict, withdraw_verdict
+from desk.states import Status
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from engine.predictions import Prediction
+from ui.people import person, reviewer
 
 SETTLE_SECONDS = 0.6
 """A tenth for the browser to draw an item, and half a second. An earlier press was for the one before."""
@@ -41,16 +43,17 @@ class Turn:
         self.too_early = self.drawn_at is None or time.monotonic() < self.drawn_at + SETTLE_SECONDS
         if self.too_early:
             self.drawn_at = time.monotonic()
-        return not (self.too_early or self.over)
+        # A window that reconnects may belong to somebody else by now.
+        return not (self.too_early or self.over) and reviewer() == self.reviewer
 
     def save(
         self, item: Item, seen: Prediction | None, adjudicated: bool, answer: Answer, copies: list[str]
     ) -> None:
         verdict = Verdict(**dict(answer), reviewer=self.reviewer, token=self.token, adjudicated=adjudicated)
         if (
-            save_verdict(self.workspace, item.id, verdict, seen, copies).status
+            save_verdict(self.workspace, item.id, verdict, seen, copies, person()).status
             == item.status
-            in ("done", "disputed")
+            in (Status.DONE, Status.DISPUTED)
         ):
             queue.skip_item(
                 self.workspace, self.reviewer, item.id

@@ -1,0 +1,32 @@
+"""The states that rows can be in. The tables accept no others."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """Where an item stands with its reviewers."""
+
+    OPEN = "open"
+    SECOND = "second"
+    """It has a verdict, and another opinion is wanted."""
+    DISPUTED = "disputed"
+    DONE = "done"
+
+
+class Scoring(StrEnum):
+    """Where an item stands with its model."""
+
+    WAITING = "waiting"
+    SCORED = "scored"
+    FAILED = "failed"
+    """Through a fault of its own."""
+    STALLED = "stalled"
+    """For want of a model that runs. It is tried again."""
+
+
+class Role(StrEnum):
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+
+WANTING_OPINIONS = (Status.OPEN, Status.SECOND)

@@ -1,0 +1,77 @@
+"""Who may see and do what. Pages and routes ask here, and decide nothing themselves."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from desk.records import Item, Labels, Verdict
+from desk.review.people import Person
+from desk.states import WANTING_OPINIONS, Role, Status
+from engine.errors import FactloupeError
+from engine.predictions import Prediction
+
+
+class Permission(StrEnum):
+    """What is not open to everybody who is let in. Each value completes "Only an admin may"."""
+
+    ADJUDICATE = "adjudicate"
+    EXPORT = "export, since an export shows what blind review hides"
+    ERASE = "erase an item"
+    IMPORT_HISTORY = "import verdicts and analyses"
+    MANAGE_DESK = "follow the team and change the desk's settings"
+    MANAGE_MODELS = "train and adopt models"
+    EDIT_GRAPH = "add to the graph"
+
+
+_GRANTED: dict[Role, frozenset[Permission]] = {Role.ADMIN: frozenset(Permission), Role.REVIEWER: frozenset()}
+
+
+class NotAllowedError(FactloupeError):
+    """The person may not do this, and nothing was changed."""
+
+
+def may(person: Person, permission: Permission) -> bool:
+    return permission in _GRANTED[person.role]
+
+
+def require(person: Person, permission: Permission) -> None:
+    if not may(person, permission):
+        raise NotAllowedError(f"Only an admin may {permission}.")
+
+
+def may_adjudicate(person: Person, item: Item) -> bool:
+    contested = item.status == Status.DISPUTED or item.adjudication is not None
+    return contested and may(person, Permission.ADJUDICATE)
+
+
+def may_copy(item: Item, onto: Item) -> bool:
+    """Whether a verdict on `item` may be given to its near-copy too. A blind one is judged for itself."""
+    return onto.status != Status.DONE and not onto.blind and onto.case.questions == item.case.questions
+
+
+def is_hidden(item: Item, reviewer: str | None) -> bool:
+    """Whether blind review still keeps the model's and colleagues' answers from this reviewer."""
+    return item.blind and item.status in WANTING_OPINIONS and reviewer not in item.opinions
+
+
+@dataclass(frozen=True)
+class Visible:
+    """What one reviewer may see of the parts of an item that can give an answer away."""
+
+    hidden: bool
+    columns: dict[str, str]
+    verdicts: tuple[Verdict, ...]
+    given: Labels | None = None
+    analysis: Prediction | None = None
+    settled: Verdict | None = None
+
+
+def visible(item: Item, reviewer: str | None) -> Visible:
+    if not is_hidden(item, reviewer):
+        return Visible(False, item.columns, item.verdicts, item.given, item.analysis, item.settled)
+    chosen = {name: value for name, value in item.columns.items() if name in item.blind_columns}
+    return Visible(True, chosen, tuple(verdict for verdict in item.verdicts if verdict.reviewer == reviewer))
+
+
+def visible_copy(copy: Item, of: Item, reviewer: str | None) -> bool:
+    """Whether a near-copy's verdict may be shown beside an item. It would give either one's answer away."""
+    return not (is_hidden(of, reviewer) or is_hidden(copy, reviewer))
