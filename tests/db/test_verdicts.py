@@ -41,9 +41,10 @@ def test_the_label_is_the_adjudicated_else_the_agreed_else_none(workspace):
     item = judge(workspace, "p0", "Ben", "non-rumor")
     assert (item.settled, item.status) == (None, "disputed")
     assert judge(workspace, "p0", "Ada", "non-rumor").settled.label == "non-rumor"
+    judge(workspace, "p0", "Ben", "rumor")
     judge(workspace, "p0", "Chief", "rumor", adjudicated=True)
     item = judge(workspace, "p0", "Cy", "non-rumor")
-    assert (item.settled.label, item.status, len(item.verdicts)) == ("rumor", "done", 5)
+    assert (item.settled.label, item.status, len(item.verdicts)) == ("rumor", "done", 6)
 
 
 def test_ratings_that_differ_are_a_dispute_and_neither_is_the_desks(workspace):

@@ -1,0 +1,1 @@
+"""Finds earlier fact-checks and passages of documents for a post."""
