@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 PREFIX = "FACTLOUPE_"
+FEED_URL = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Environment:
     feature_cache: Path | None
     precision: str | None
     uofa_backbone: str
+    feed_url: str
+    google_url: str
+    wikipedia_url: str
+    """These three can name a mirror or a proxy."""
 
 
 def environment() -> Environment:
@@ -42,6 +47,9 @@ def environment() -> Environment:
         feature_cache=path("feature_cache"),
         precision=given["precision"],
         uofa_backbone=given["uofa_backbone"] or "resnet",
+        feed_url=given["feed_url"] or FEED_URL,
+        google_url=given["google_url"] or "https://factchecktools.googleapis.com/v1alpha1/claims:search",
+        wikipedia_url=given["wikipedia_url"] or "https://{language}.wikipedia.org/w/api.php",
     )
 
 

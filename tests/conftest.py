@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from desk.workspace import Workspace
 from engine.contract import Context
+from tests import stand_ins
 
 os.environ["FACTLOUPE_PRECISION"] = "full"  # So that tolerances mean the same on every processor.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -15,6 +16,12 @@ settings.load_profile("seeded")
 def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("FACTLOUPE_WORKSPACE", str(tmp_path / "workspace"))
     return Workspace.find()
+
+
+@pytest.fixture
+def services(monkeypatch):
+    with stand_ins.services(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from desk.intake.json_lines import encoding_warnings, open_text, read_lines
 from desk.intake.limits import MAX_RECORD
 from desk.intake.own import OWN_MARK, restored
 from desk.intake.tables import HEADER_WITHIN, TableRow, header_merit, under_header
+from desk.intake.text_files import encoding_warnings, open_text, read_lines
 from desk.rows import Cells, Rejected
 
 csv.field_size_limit(MAX_RECORD)

@@ -99,8 +99,13 @@ def _web_page(content: bytes | str) -> Iterator[str]:
 
 
 def _web_archive(content: bytes) -> Iterator[str]:
+    yield from _web_page(page_in_archive(content))
+
+
+def page_in_archive(content: bytes) -> bytes:
+    """The HTML of a page that was saved as one MHTML file. Empty if it has none."""
     page: Any = email.message_from_bytes(content, policy=email.policy.default).get_body(("html",))
-    yield from _web_page(page.get_payload(decode=True))
+    return page.get_payload(decode=True) if page else b""
 
 
 _READERS: dict[str, Callable[[bytes], Iterable[str]]] = {

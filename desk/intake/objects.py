@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from desk.intake.json_lines import encoding_warnings, open_text, read_lines
 from desk.intake.label_studio import is_task, task_cells
 from desk.intake.limits import MAX_NESTING, MAX_RECORD
 from desk.intake.own import OWN_MARK
+from desk.intake.text_files import encoding_warnings, open_text, read_lines
 from desk.intake.x_api import is_response, response_posts
 from desk.rows import Cells, Rejected
 from engine.errors import FactloupeError
@@ -42,13 +42,34 @@ def read_objects(path: Path) -> Iterator[Cells | Rejected]:
                 position = next(positions)
                 number = line if by_line and len(rows) == 1 else position
                 if not isinstance(row, dict):
-                    yield Rejected(
-                        number, row.cause if isinstance(row, _Broken) else "It is not a JSON object."
-                    )
+                    yield _no_object(number, row)
                     continue
                 cells = task_cells(number, row) if is_task(row) else Cells(number, row)
                 yield replace(cells, warnings=warnings + cells.warnings) if warnings else cells
                 warnings = ()
+
+
+def read_member(path: Path, name: str) -> Iterator[Cells | Rejected] | None:
+    """The objects in the list that the top object holds under `name`, however long that list is.
+
+    None unless the list begins near the top of the file.
+    """
+    with open_text(path) as file:
+        start = file.read(_BLOCK)
+    if not (start.lstrip().startswith("{") and (found := re.search(rf'(?<!\\)"{name}"\s*:\s*(?=\[)', start))):
+        return None
+
+    def rows() -> Iterator[Cells | Rejected]:
+        with open_text(path) as file:
+            file.read(found.end())
+            for number, row in enumerate(_values(file, one_array=True), 1):
+                yield Cells(number, row) if isinstance(row, dict) else _no_object(number, row)
+
+    return rows()
+
+
+def _no_object(number: int, value: object) -> Rejected:
+    return Rejected(number, value.cause if isinstance(value, _Broken) else "It is not a JSON object.")
 
 
 def _is_by_line(start: str) -> bool:
@@ -64,7 +85,7 @@ def _unwrapped(value: Any) -> list[Any]:
         return [value]
     if is_response(value):
         return response_posts(value)
-    if value.keys().isdisjoint(("text", "claim", "id")):
+    if value.keys().isdisjoint(("text", "claim", "id", "@graph")):
         for name in value if len(value) == 1 else _WRAPPERS:
             if isinstance(rows := value.get(name), list) and all(isinstance(row, dict) for row in rows):
                 return rows
@@ -80,14 +101,16 @@ def _lines(file: TextIO) -> Iterator[tuple[int, Any]]:
             yield number, value
 
 
-def _values(file: TextIO) -> Iterator[Any]:
+def _values(file: TextIO, one_array: bool = False) -> Iterator[Any]:
     """Each element of the top array, or else each top value, so that memory stays flat.
 
     The standard decoder does the parsing. ijson's turns half an emoji into "?", or stops at it.
     """
     text, start = file.read(_BLOCK).lstrip().removeprefix("["), 0
     while True:
-        start = between.end() if (between := _BETWEEN.match(text, start)) else start
+        if (between := _BETWEEN.match(text, start)) and one_array and "]" in between[0]:
+            return
+        start = between.end() if between else start
         value, end = _decode(text, start)
         if 0 < end < len(text):
             yield value

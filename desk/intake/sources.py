@@ -28,6 +28,7 @@ READERS: dict[str, Callable[[Path], Iterator[Cells | Rejected]]] = {
     ".txt": read_delimited,
     ".xlsx": _read_workbook,
     ".json": read_objects,
+    ".jsonld": read_objects,
     ".jsonl": read_objects,
     ".ndjson": read_objects,
 }
@@ -53,7 +54,7 @@ class Source:
 
     def _loose(self, path: Path) -> Iterator[Cells]:
         """A post for each picture. Its id comes from its content, since every phone has an IMG_0001."""
-        for number, picture in enumerate(_files(path, PICTURE_SUFFIXES) if path.is_dir() else [path], 1):
+        for number, picture in enumerate(files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path], 1):
             name = picture.relative_to(self.folder.base).as_posix()
             yield Cells(number, {"image": [name], "file": name})
 
@@ -99,11 +100,11 @@ def check_table(path: Path) -> None:
 
 def tables_in(folder: Path) -> list[Path]:
     """A .txt file among others is a note, not a table."""
-    return _files(folder, tuple(suffix for suffix in READERS if suffix != ".txt"))
+    return files_in(folder, tuple(suffix for suffix in READERS if suffix != ".txt"))
 
 
-def _files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """Without the hidden files that macOS and Office leave behind."""
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """Those with one of the suffixes, without the hidden ones that macOS and Office leave behind."""
     return sorted(
         path
         for path in folder.rglob("*")

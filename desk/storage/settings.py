@@ -19,6 +19,9 @@ class Settings(Record):
     allow_private_urls: bool = False
     blur: bool = False
     """Whether pictures start blurred for everybody."""
+    look_ups: bool = False
+    """Whether people may send words of a claim to Google and Wikipedia."""
+    google_key: str = Field(default="", pattern=r"^[!-~]{0,200}$", repr=False)
 
 
 def read_settings(workspace: Workspace) -> Settings:

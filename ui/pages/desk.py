@@ -131,15 +131,38 @@ def _settings(workspace: Workspace) -> None:
         private = st.checkbox(
             "Fetch URLs on private addresses, such as the office network", current.allow_private_urls
         )
+        look_ups = st.checkbox(
+            "Allow online look-ups at Google Fact Check Tools and Wikipedia",
+            current.look_ups,
+            help="A look-up runs only on a click, and sends the words that the reviewer sees and can edit.",
+        )
+        key = st.text_input(
+            "The desk's Google API key",
+            type="password",
+            autocomplete="off",
+            placeholder="One is stored. Type another to replace it"
+            if current.google_key
+            else "None is stored",
+            help="It is stored in the workspace, and so in backups. Turning look-ups off forgets it.",
+        ).strip()
         if st.form_submit_button("Save settings", type="primary"):
             ratings = dict.fromkeys(line.strip() for line in scale.splitlines() if line.strip())
             try:
                 write_settings(
-                    workspace, Settings(ratings=tuple(ratings), blur=blur, allow_private_urls=private)
+                    workspace,
+                    Settings(
+                        ratings=tuple(ratings),
+                        blur=blur,
+                        allow_private_urls=private,
+                        look_ups=look_ups,
+                        google_key=(key or current.google_key) if look_ups else "",
+                    ),
                 )
                 st.success("Saved. Earlier verdicts keep their ratings.")
             except ValidationError:
-                st.error("A scale has 1 to 12 ratings, each of at most 200 characters.")
+                st.error(
+                    "A scale has 1 to 12 ratings, each of at most 200 characters, and a key has no spaces."
+                )
     with right:
         st.subheader("Who can sign in", anchor=False)
         if tokens := issued_tokens(workspace):

@@ -1,0 +1,1 @@
+"""Earlier fact-checks and documents: adding, indexing and searching them, here and online."""

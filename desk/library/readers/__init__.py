@@ -1,0 +1,1 @@
+"""From the files that a desk brings to fact-checks and documents."""
