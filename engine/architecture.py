@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from pydantic import JsonValue
 
+from engine.backbones.pinned import Backbone
 from engine.cases import Pair, PairExample, Post, PostExample, Task
 from engine.contract import Model, Trainable
 from engine.predictions import Prediction
@@ -20,6 +21,8 @@ class RecipeOptions:
     settings: Mapping[str, JsonValue] = field(default_factory=dict)
     """Of a model to take after."""
     fine_tune: bool = False
+    backbones: Mapping[str, Backbone] = field(default_factory=dict)
+    """Of the same model, by role."""
 
 
 RecipeMaker: TypeAlias = Callable[

@@ -5,12 +5,12 @@ import tempfile
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import ValidationError
 
 from engine.errors import ModelError
-from engine.records import Record
+from engine.manifest import Manifest, upgraded
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -19,18 +19,20 @@ MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 
-
-class Manifest(Record):
-    format: Literal[1] = 1
-    architecture: str
-    settings: dict[str, JsonValue] = Field(default_factory=dict)
+_RELEASED = {"4e816e55": "83e02ced", "f35c5c4a": "3bd39589", "0888eb5c": "e0f54a71"}
+"""The shipped models' digests in 0.1.0, before their manifests named commits. Stored analyses name these."""
+_RELEASED |= {
+    "6998d6ba": "9e047fac",
+    "b26a52c5": "666e4160",
+    "c329b63e": "ffcc5bb0",
+}  # Checked out with CRLF.
 
 
 def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         raise ModelError(f"The model {folder.name} is missing from {folder.parent}.")
     try:
-        return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        return upgraded(Manifest.model_validate_json((folder / MANIFEST).read_bytes()))
     except (OSError, ValidationError) as error:
         raise ModelError(f"{folder} is not a model that this version can load: {error}") from error
 
@@ -46,12 +48,13 @@ def read_weights(folder: Path) -> "dict[str, Tensor]":
 
 
 def version_of(folder: Path) -> str:
-    """The name that analyses and verdicts record. It changes whenever the model does."""
+    """The name that analyses and verdicts record. It changes whenever the weights or the backbones do."""
     try:
         content = (folder / MANIFEST).read_bytes() + (folder / WEIGHTS).read_bytes()
     except OSError as error:
         raise ModelError(f"The model in {folder} is incomplete: {error}") from error
-    return f"{folder.name}@{hashlib.sha256(content).hexdigest()[:8]}"
+    digest = hashlib.sha256(content).hexdigest()[:8]
+    return f"{folder.name}@{_RELEASED.get(digest, digest)}"
 
 
 def write_model(folder: Path, manifest: Manifest, weights: "Mapping[str, Tensor]", card: str) -> None:

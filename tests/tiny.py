@@ -6,6 +6,7 @@ from itertools import chain
 import torch
 import transformers
 
+from engine.backbones.pinned import Backbone
 from engine.cases import Post, PostExample
 from engine.entities.records import Entity
 from engine.graph.graph import open_graph
@@ -39,10 +40,9 @@ def backbones(folder):
     vision = transformers.SiglipVisionConfig(patch_size=16, **shape)
     transformers.SiglipVisionModel(vision).save_pretrained(folder / "siglip")
     return Recipe(epochs=3, batch=8, text_c=4, per_group=None).changed(
-        text_backbone=str(folder / "bert"),
-        text_layers=2,
+        text_backbone=Backbone(name=str(folder / "bert"), commit=None, layer=2),
         text_width=32,
-        image_backbone=str(folder / "siglip"),
+        image_backbone=Backbone(name=str(folder / "siglip"), commit=None),
         image_width=32,
         width=16,
         atoms=10,

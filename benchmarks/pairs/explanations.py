@@ -22,6 +22,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.pairs import photos
 from benchmarks.pairs.data import CLAIM_SETS, scored_sample, shipped_model
+from engine.backbones import hub
 from engine.cases import Pair, SubLabel
 from engine.contract import Context
 from engine.factify.image.regions import cell_numbers
@@ -66,7 +67,7 @@ def without_words(reading: PairInspection, chosen: list[int]) -> Pair:
 def check_words(pairs: Sequence[Pair]) -> None:
     model = shipped_model()
     torch.manual_seed(0)
-    scrambled = copy.deepcopy(reader.entailment_model())
+    scrambled = copy.deepcopy(hub.classifier(reader.ENTAILMENT))
     for weight in scrambled.deberta.encoder.layer.parameters():
         if weight.dim() == 2:
             weight.normal_(0, 0.02)

@@ -58,8 +58,10 @@ def unadapted(data: Path) -> None:
     for name in CLAIM_SETS:
         test = scored_sample(data, name)
         excerpts = find_excerpts([(example.case.claim, example.case.document) for example in test])
-        readings = reader.readings([(excerpt.premise, excerpt.claim) for excerpt in excerpts])
-        labels = [LABELS[row[:3].argmax()] for row in readings]
+        encoded = reader.encode_pairs(
+            [(excerpt.premise, excerpt.claim) for excerpt in excerpts], reader.ENTAILMENT
+        )
+        labels = [LABELS[row[:3].argmax()] for row in encoded]
         print(f"{name}, the entailment model alone: macro-F1 {scored(test, labels).macro_f1}")
 
 

@@ -48,7 +48,9 @@ def plan_for(
         return adapting(folder)
     if (make := architecture_of(folder).recipe) is None:
         raise FactloupeError(f"A model like {folder.name} cannot be trained from the backbones.")
-    options = RecipeOptions(slot.language, read_manifest(folder).settings if model else {}, fine_tune)
+    like = read_manifest(folder)
+    settings, backbones = (like.settings, like.backbones) if model else ({}, {})
+    options = RecipeOptions(slot.language, settings, fine_tune, backbones)
     return Plan(slot, cast(Trainable[Case, Example], make(options)))
 
 

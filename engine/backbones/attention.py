@@ -1,15 +1,15 @@
 """A transformer's own attention weights, for showing where it looks."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import torch
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from engine.backbones.twins import twin_of
 
 
-def attention_weights(model: Any, inputs: Mapping[str, Tensor]) -> Tensor:
+def attention_weights(model: PreTrainedModel, inputs: Mapping[str, Tensor]) -> Tensor:
     """For a batch of one: (layers, heads, from, to).
 
     The fused attention that scoring uses returns no weights. Switching it off on the shared model

@@ -6,14 +6,11 @@ against all of them. For one short pair that is most of the time. A test holds t
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-
-from engine.backbones import hub
-
-NLI = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+from transformers import PreTrainedModel
 
 
 class LayerOutput(NamedTuple):
@@ -21,12 +18,7 @@ class LayerOutput(NamedTuple):
     attention: Tensor  # (batch, heads, tokens, tokens)
 
 
-def entailment_model() -> Any:
-    """Both English engines read with this one copy."""
-    return hub.backbone(NLI, "AutoModelForSequenceClassification")
-
-
-def run_layers(model: Any, ids: Tensor, mask: Tensor) -> Iterator[LayerOutput]:
+def run_layers(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Iterator[LayerOutput]:
     """What each layer of a `DebertaV2Model` makes of the tokens. Gradients flow through it.
 
     The attention that a token receives is scaled by `mask`: 0 for padding, and between 0 and 1 to fade it.
@@ -56,7 +48,7 @@ def run_layers(model: Any, ids: Tensor, mask: Tensor) -> Iterator[LayerOutput]:
 
 
 @lru_cache(maxsize=4)
-def _positions(model: Any) -> list[tuple[Tensor, Tensor]]:
+def _positions(model: PreTrainedModel) -> list[tuple[Tensor, Tensor]]:
     """Each layer's queries and keys for the relative positions: (heads, positions, head width)."""
     heads = model.config.num_attention_heads
     # Kept for later calls, in whatever precision they run.

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import torch
 
 from engine.environment import environment
 
+Input = TypeVar("Input")
 Result = TypeVar("Result")
 
 GPU_BATCHES = 8
@@ -46,7 +47,7 @@ def fast_arithmetic() -> AbstractContextManager[object]:
     return torch.autocast(device().type, dtype) if dtype else nullcontext()
 
 
-def in_parallel(work: Callable[[Any], Result], inputs: Iterable[Any]) -> list[Result]:
+def in_parallel(work: Callable[[Input], Result], inputs: Iterable[Input]) -> list[Result]:
     """On as many cores as PyTorch uses. For Pillow, OpenCV and ONNX Runtime, which release Python's lock."""
     with ThreadPoolExecutor(torch.get_num_threads()) as threads:
         return list(threads.map(work, inputs))

@@ -1,4 +1,4 @@
-"""Downloads each pretrained backbone once, and loads it once."""
+"""Downloads each pretrained backbone once, at its commit, and loads it once."""
 
 import io
 import sys
@@ -11,9 +11,12 @@ import transformers
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 from tqdm import tqdm
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from engine.backbones.device import device
 from engine.backbones.downloads import DOWNLOADS
+from engine.backbones.pinned import Backbone
+from engine.backbones.twins import twin_of
 from engine.environment import environment
 from engine.errors import ModelError
 
@@ -24,35 +27,69 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
-def backbone(name: str, architecture: str = "AutoModel") -> Any:
+def model(backbone: Backbone, architecture: str = "AutoModel") -> PreTrainedModel:
     """The frozen model, shared by all callers: never change it, and put no hooks on it.
 
-    `name` is a name on the model hub or a folder; `architecture` is a class of Transformers.
+    `architecture` is a class of Transformers.
     """
     with _loading:
-        return _backbone(name, architecture)
+        loaded = _model(backbone.name, backbone.commit, architecture)
+    _check(backbone, loaded)
+    return loaded
 
 
-def tokenizer(name: str) -> Any:
+def classifier(backbone: Backbone) -> PreTrainedModel:
+    """The model with its head for whole texts, whose logits are in the order of `backbone.labels`."""
+    return model(backbone, "AutoModelForSequenceClassification")
+
+
+@cache
+def text_encoder(backbone: Backbone) -> PreTrainedModel:
+    """The model up to the layer that is read. A classifier's encoder shares its weights with it."""
+    encoder = twin_of((classifier(backbone) if backbone.labels else model(backbone)).base_model)
+    if backbone.layer:
+        encoder.encoder.layer = encoder.encoder.layer[: backbone.layer]
+        encoder.config.num_hidden_layers = backbone.layer
+    return encoder
+
+
+def tokenizer(backbone: Backbone) -> PreTrainedTokenizerBase:
     with _loading:
-        return _tokenizer(name)
+        return _tokenizer(backbone.name, backbone.commit)
+
+
+def _check(backbone: Backbone, loaded: PreTrainedModel) -> None:
+    """Raises unless the model has the labels and the layer that are asked for. A folder may hold anything."""
+    labels = [label for _, label in sorted(loaded.config.id2label.items())]
+    if backbone.labels and list(map(str.lower, labels)) != list(map(str.lower, backbone.labels)):
+        fault = (
+            f"has the labels {', '.join(labels)}, and must have {', '.join(backbone.labels)}, in that order"
+        )
+    elif backbone.layer and backbone.layer > getattr(loaded.config, "num_hidden_layers", 0):
+        fault = f"has no layer {backbone.layer}"
+    else:
+        return
+    raise ModelError(
+        f"The backbone {backbone.name} in {loaded.name_or_path} {fault}. "
+        "Use the files that the model was trained with, which its model.json names."
+    )
 
 
 @cache
-def _backbone(name: str, architecture: str) -> Any:
-    model = _load(name, architecture, use_safetensors=True, dtype="float32")
-    return model.requires_grad_(False).eval().to(device())
+def _model(name: str, commit: str | None, architecture: str) -> PreTrainedModel:
+    loaded = _load(name, commit, architecture, use_safetensors=True, dtype="float32")
+    return loaded.requires_grad_(False).eval().to(device())
 
 
 @cache
-def _tokenizer(name: str) -> Any:
-    return _load(name, "AutoTokenizer")
+def _tokenizer(name: str, commit: str | None) -> PreTrainedTokenizerBase:
+    return _load(name, commit, "AutoTokenizer")
 
 
-def _load(name: str, architecture: str, **options: object) -> Any:
+def _load(name: str, commit: str | None, architecture: str, **options: object) -> Any:
     try:
         return getattr(transformers, architecture).from_pretrained(
-            folder_of(name), trust_remote_code=False, **options
+            _folder(name, commit), trust_remote_code=False, **options
         )
     except Exception as error:  # The hub, the HTTP client and safetensors share no base class.
         raise ModelError(
@@ -61,19 +98,19 @@ def _load(name: str, architecture: str, **options: object) -> Any:
         ) from error
 
 
-def folder_of(name: str) -> Path:
+def _folder(name: str, commit: str | None) -> Path:
     """Where the backbone's files are. The network is asked only if some are not there yet."""
     local = Path(environment().backbones or "", name)
     if (local / "config.json").exists():
         return local
     try:
-        cached = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
+        cached = Path(snapshot_download(name, revision=commit, allow_patterns=_FILES, local_files_only=True))
     except LocalEntryNotFoundError:
-        return _download(name)
-    return cached if (cached / "model.safetensors").exists() else _download(name)
+        return _download(name, commit)
+    return cached if (cached / "model.safetensors").exists() else _download(name, commit)
 
 
-def _download(name: str) -> Path:
+def _download(name: str, commit: str | None) -> Path:
     print(f"Downloading {name}. This happens once.", file=sys.stderr)
     shown = tqdm(total=100, miniters=0, leave=False, disable=None, bar_format="{l_bar}{bar}| {elapsed}")
 
@@ -91,7 +128,7 @@ def _download(name: str) -> Path:
 
     DOWNLOADS[name] = 0.0
     try:
-        return Path(snapshot_download(name, allow_patterns=_FILES, tqdm_class=Bar))
+        return Path(snapshot_download(name, revision=commit, allow_patterns=_FILES, tqdm_class=Bar))
     finally:
         shown.close()
         del DOWNLOADS[name]

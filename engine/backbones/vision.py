@@ -8,15 +8,15 @@ import torch
 from more_itertools import chunked
 from PIL import Image
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from engine.backbones import hub
 from engine.backbones.cache import cached
 from engine.backbones.device import batch_size, device, fast_arithmetic, in_parallel
+from engine.backbones.pinned import SIGLIP, Backbone
 from engine.pictures import open_picture
 from engine.records import Picture
 
-SIGLIP = "google/siglip-base-patch16-224"
-RESNET = "microsoft/resnet-50"
 SIDE = 224
 
 
@@ -27,17 +27,22 @@ class ImageFeatures(NamedTuple):
     pooled: Tensor  # (width,)
 
 
-def encode_pictures(pictures: Sequence[Picture], name: str = SIGLIP) -> list[ImageFeatures]:
+def encode_pictures(pictures: Sequence[Picture], backbone: Backbone = SIGLIP) -> list[ImageFeatures]:
     def compute(unseen: list[Picture]) -> list[tuple[Tensor, Tensor]]:
-        sights: list[tuple[Tensor, Tensor]] = []
+        features: list[tuple[Tensor, Tensor]] = []
         with torch.no_grad(), fast_arithmetic():
             for batch in chunked(unseen, batch_size(8)):
-                patches, pooled = encode_pixels(torch.stack(in_parallel(pixels, batch)), name)
+                patches, pooled = encode_pixels(torch.stack(in_parallel(pixels, batch)), backbone)
                 rows = zip(patches.half().cpu(), pooled.half().cpu(), strict=True)
-                sights += [(grid.clone(), vector.clone()) for grid, vector in rows]
-        return sights
+                features += [(grid.clone(), vector.clone()) for grid, vector in rows]
+        return features
 
-    return [ImageFeatures(*sight) for sight in cached(f"sight {name}", pictures, compute)]
+    return [ImageFeatures(*row) for row in cached(f"image {backbone.key}", pictures, compute)]
+
+
+def siglip(backbone: Backbone) -> PreTrainedModel:
+    """The picture half of a SigLIP model."""
+    return hub.model(backbone, "SiglipVisionModel")
 
 
 def pixels(picture: Picture) -> Tensor:
@@ -46,17 +51,17 @@ def pixels(picture: Picture) -> Tensor:
     return torch.from_numpy(np.array(square)).permute(2, 0, 1)  # (3, SIDE, SIDE), 0 to 255
 
 
-def encode_pixels(batch: Tensor, name: str) -> tuple[Tensor, Tensor]:
+def encode_pixels(batch: Tensor, backbone: Backbone) -> tuple[Tensor, Tensor]:
     """Patches and pooled vectors for a batch of `pixels`. Gradients flow through it."""
     batch = batch.to(device()) / 255
-    if "siglip" in name:
-        output = hub.backbone(name, "SiglipVisionModel")(pixel_values=batch * 2 - 1)
+    if "siglip" in backbone.name:
+        output = siglip(backbone)(pixel_values=batch * 2 - 1)
         return output.last_hidden_state, output.pooler_output
     mean, spread = batch.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
-    output = hub.backbone(name)(((batch - mean) / spread).contiguous(memory_format=torch.channels_last))
+    output = hub.model(backbone)(((batch - mean) / spread).contiguous(memory_format=torch.channels_last))
     return output.last_hidden_state.flatten(2).transpose(1, 2), output.pooler_output.flatten(1)
 
 
-def pool_patches(patches: Tensor, name: str) -> Tensor:
+def pool_patches(patches: Tensor, backbone: Backbone) -> Tensor:
     """The pooled vectors that the backbone makes of these patches. Gradients flow through it."""
-    return hub.backbone(name, "SiglipVisionModel").head(patches) if "siglip" in name else patches.mean(1)
+    return siglip(backbone).head(patches) if "siglip" in backbone.name else patches.mean(1)

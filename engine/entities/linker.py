@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from engine.backbones.pinned import NER, SIGLIP, Backbone
 from engine.cases import Post
 from engine.entities.lettering import skim_lettering
 from engine.entities.mentions import link_texts
@@ -18,18 +19,25 @@ MAX_UNLINKED = 8
 _LINE_BREAK = " "
 
 
-def find_entities(graph: Graph, posts: Sequence[Post]) -> list[Found]:
-    """A post that brings its own entities keeps them; any whose node this graph lacks loses its link."""
+def find_entities(
+    graph: Graph, posts: Sequence[Post], tagger: Backbone = NER, vision: Backbone = SIGLIP
+) -> list[Found]:
+    """Each post's entities and lettering.
+
+    A post that brings its own entities keeps them; any whose node this graph lacks loses its link.
+    """
     pictures = list(dict.fromkeys(post.image for post in posts if post.image is not None))
     lettering = dict(zip(pictures, skim_lettering(pictures), strict=True))
     unread = [post for post in posts if post.entities is None]
     unseen = list(dict.fromkeys(post.image for post in unread if post.image is not None))
     texts = list(dict.fromkeys(post.text for post in unread))
     captions = [_LINE_BREAK.join(line.text for line in lettering[picture]) for picture in unseen]
-    linked = dict(zip(texts + captions, link_texts(graph, texts + captions), strict=True))
+    linked = dict(zip(texts + captions, link_texts(graph, texts + captions, tagger), strict=True))
     shown = {
         picture: objects + _on_lines(_legible(graph, linked[caption]), lettering[picture])
-        for picture, caption, objects in zip(unseen, captions, find_objects(graph, unseen), strict=True)
+        for picture, caption, objects in zip(
+            unseen, captions, find_objects(graph, unseen, vision), strict=True
+        )
     }
 
     def entities_of(post: Post) -> list[Entity]:

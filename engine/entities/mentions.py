@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from engine.backbones.pinned import Backbone
 from engine.entities.names import Name, find_names
 from engine.entities.nouns import Token, is_english, noun_at, tokens_of
 from engine.entities.proper import Mention, is_place_and_event, link_name, link_untagged, name_words
@@ -19,11 +20,11 @@ COHERENCE = 3.0
 _CHINESE = re.compile(r"[\u4e00-\u9fff]{2,}")
 
 
-def link_texts(graph: Graph, texts: Sequence[str]) -> list[list[Entity]]:
+def link_texts(graph: Graph, texts: Sequence[str], tagger: Backbone) -> list[list[Entity]]:
     """Each text's entities in its order, every one at its first mention."""
     proses = [to_prose(text) for text in texts]
-    names = find_names([prose.text for prose in proses])
-    return [_link(graph, *reading) for reading in zip(texts, proses, names, strict=True)]
+    names = find_names([prose.text for prose in proses], tagger)
+    return [_link(graph, *each) for each in zip(texts, proses, names, strict=True)]
 
 
 def _link(graph: Graph, text: str, prose: Prose, names: list[Name]) -> list[Entity]:

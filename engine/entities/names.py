@@ -1,6 +1,7 @@
 """Finds the names of people, places and organisations in prose."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -9,8 +10,8 @@ from engine.backbones import hub
 from engine.backbones.batches import padded_batches
 from engine.backbones.cache import cached
 from engine.backbones.device import fast_arithmetic
+from engine.backbones.pinned import Backbone
 
-TAGGER = "dslim/distilbert-NER"
 MAX_TOKENS = 384
 
 
@@ -23,10 +24,10 @@ class Name(NamedTuple):
     """That it is a name at all."""
 
 
-def find_names(texts: Sequence[str]) -> list[list[Name]]:
-    """The tagger knows only the Latin alphabet, and is not run on texts mostly in another."""
+def find_names(texts: Sequence[str], tagger: Backbone) -> list[list[Name]]:
+    """The names in each text. The tagger knows only the Latin alphabet, and skips texts mostly in another."""
     latin = [text for text in texts if _mostly_latin(text)]
-    found = dict(zip(latin, cached(f"names {TAGGER}", latin, _tag), strict=True))
+    found = dict(zip(latin, cached(f"names {tagger.key}", latin, partial(_tag, tagger)), strict=True))
     return [[Name(*name) for name in found.get(text, [])] for text in texts]
 
 
@@ -35,9 +36,9 @@ def _mostly_latin(text: str) -> bool:
     return sum(letter < "\u0250" for letter in letters) > max(2, len(letters) / 2)
 
 
-def _tag(texts: list[str]) -> list[list[tuple[int, int, str, float]]]:
-    model, found = hub.backbone(TAGGER, "AutoModelForTokenClassification"), {}
-    encodings = hub.tokenizer(TAGGER)(texts, truncation=True, max_length=MAX_TOKENS).encodings
+def _tag(tagger: Backbone, texts: list[str]) -> list[list[tuple[int, int, str, float]]]:
+    model, found = hub.model(tagger, "AutoModelForTokenClassification"), {}
+    encodings = hub.tokenizer(tagger)(texts, truncation=True, max_length=MAX_TOKENS).encodings
     with fast_arithmetic():
         for places, batch in padded_batches([each.ids for each in encodings]):
             for place, chances in zip(places, model(*batch).logits.float().softmax(-1).cpu(), strict=True):

@@ -12,10 +12,10 @@ from more_itertools import chunked
 from scipy import ndimage
 from torch import Tensor
 
-from engine.backbones import hub
 from engine.backbones.cache import cached
 from engine.backbones.device import device
-from engine.backbones.vision import SIGLIP, encode_pictures
+from engine.backbones.pinned import Backbone
+from engine.backbones.vision import encode_pictures, siglip
 from engine.entities.records import Entity
 from engine.graph.graph import Graph
 from engine.graph.words import BUILT_IN
@@ -48,27 +48,29 @@ class Sought(NamedTuple):
     strict: bool
 
 
-def find_objects(graph: Graph, pictures: Sequence[Picture]) -> list[list[Entity]]:
-    """The plainest first."""
+def find_objects(graph: Graph, pictures: Sequence[Picture], backbone: Backbone) -> list[list[Entity]]:
+    """The objects in each picture, the plainest first."""
     return [
-        _choose(graph, views, sight.patches)
+        _choose(graph, views, features.patches, backbone)
         for batch in chunked(pictures, 256)
-        for views, sight in zip(window_views(batch), encode_pictures(batch), strict=True)
+        for views, features in zip(
+            window_views(batch, backbone), encode_pictures(batch, backbone), strict=True
+        )
     ]
 
 
-def window_views(pictures: Sequence[Picture]) -> list[Tensor]:
+def window_views(pictures: Sequence[Picture], backbone: Backbone) -> list[Tensor]:
     """For each picture, a unit vector for every window."""
     return cached(
-        f"windows {_STRETCHES}",
+        f"windows {backbone.key} {_STRETCHES}",
         pictures,
-        lambda unseen: [_pool(sight.patches) for sight in encode_pictures(unseen)],
+        lambda unseen: [_pool(features.patches, backbone) for features in encode_pictures(unseen, backbone)],
     )
 
 
-def _pool(patches: Tensor) -> Tensor:
+def _pool(patches: Tensor, backbone: Backbone) -> Tensor:
     """SigLIP's own pooling head, allowed to attend to one window at a time."""
-    head = hub.backbone(SIGLIP, "SiglipVisionModel").head
+    head = siglip(backbone).head
     hidden = torch.ones(len(WINDOWS), GRID, GRID, dtype=torch.bool)
     for mask, (rows, columns) in zip(hidden, WINDOWS, strict=True):
         mask[slice(*rows), slice(*columns)] = False
@@ -80,13 +82,13 @@ def _pool(patches: Tensor) -> Tensor:
     return torch.nn.functional.normalize(pooled + head.mlp(head.layernorm(pooled))).half().cpu()
 
 
-def _choose(graph: Graph, views: Tensor, patches: Tensor) -> list[Entity]:
+def _choose(graph: Graph, views: Tensor, patches: Tensor, backbone: Backbone) -> list[Entity]:
     words, vectors = vocabulary()
     cosines = views.float() @ vectors.T  # (windows, words)
     scores = (2 * cosines[0] + cosines.max(dim=0).values) / 3
     chosen = [number for number in _plainest(scores) if words[number].label != "photograph"][:MAX_OBJECTS]
     placed = [number for number in chosen if not words[number].whole]
-    boxes = dict(zip(placed, _regions(patches, vectors[placed] - vectors.mean(dim=0)), strict=True))
+    boxes = dict(zip(placed, _regions(patches, vectors[placed] - vectors.mean(dim=0), backbone), strict=True))
     return [
         Entity.of(
             graph.node(words[number].node), words[number].label, "object", box=boxes.get(number, _WHOLE)
@@ -116,11 +118,11 @@ def _plainest(scores: Tensor) -> list[int]:
     return found[:1] if found and words[found[0]].label in _ONLY_WORDS else found
 
 
-def _regions(patches: Tensor, directions: Tensor) -> Iterator[Box]:
+def _regions(patches: Tensor, directions: Tensor, backbone: Backbone) -> Iterator[Box]:
     """For each word, a box round the patches that would each, if pooled alone, point most its way."""
     if not len(directions):
         return
-    attention = hub.backbone(SIGLIP, "SiglipVisionModel").head.attention
+    attention = siglip(backbone).head.attention
     weight, bias = attention.in_proj_weight.chunk(3)[2], attention.in_proj_bias.chunk(3)[2]
     alone = attention.out_proj(patches.to(device(), torch.float32) @ weight.T + bias)
     for heat in (directions @ torch.nn.functional.normalize(alone).cpu().T).view(-1, GRID, GRID).numpy():

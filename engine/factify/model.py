@@ -8,6 +8,7 @@ from typing import Literal, Self
 from pydantic import ValidationError
 
 from engine.attribution.records import PairAttribution, PairWords
+from engine.backbones.pinned import MINILM, RESNET, Backbone
 from engine.cases import Pair, PairExample, SubLabel, Task
 from engine.contract import Context
 from engine.environment import environment
@@ -18,13 +19,14 @@ from engine.factify.image.half import PICTURE_WIDTHS, PictureHalf
 from engine.factify.records import PairAnalysis
 from engine.factify.text.half import TEXT_WIDTHS, TextHalf
 from engine.factify.text.passages import has_words
-from engine.factify.uofa import PaperPictures, PaperText, PictureBackbone
-from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
+from engine.factify.uofa import PaperPictures, PaperText
+from engine.folders import read_manifest, read_weights, version_of, write_model
+from engine.manifest import Manifest
 from engine.records import Picture, Record
 
 
 class _PaperSettings(Record):
-    backbone: PictureBackbone = "resnet"
+    backbone: Literal["resnet", "xception"] = "resnet"
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,24 @@ class FactifyModel:
         manifest, weights = read_manifest(folder), read_weights(folder)
         text: TextSide
         pictures: PictureSide
+
+        def backbone(role: str) -> Backbone:
+            if role not in manifest.backbones:
+                raise ValueError(f"it names no backbone for {role}")
+            return manifest.backbones[role]
+
         try:
             if not all(tensor.isfinite().all() for tensor in weights.values()):
                 raise ValueError("some weights are not numbers")
             if manifest.architecture == "uofa":
-                backbone = _PaperSettings.model_validate(manifest.settings).backbone
-                text, pictures = PaperText().loaded(weights), PaperPictures(backbone=backbone).loaded(weights)
+                xception = _PaperSettings.model_validate(manifest.settings).backbone == "xception"
+                text = PaperText(backbone=backbone("sentence")).loaded(weights)
+                pictures = PaperPictures(backbone=None if xception else backbone("image")).loaded(weights)
             else:
-                text = TextHalf(unpack_heads(weights, TEXT_WIDTHS))
-                pictures = PictureHalf(unpack_heads(weights, PICTURE_WIDTHS))
+                text = TextHalf(
+                    unpack_heads(weights, TEXT_WIDTHS), backbone("entailment"), backbone("sentence")
+                )
+                pictures = PictureHalf(unpack_heads(weights, PICTURE_WIDTHS), backbone("image"))
         except (KeyError, ValueError, RuntimeError) as error:
             raise ModelError(f"The model in {folder} cannot judge pairs: {error}") from error
         return cls(manifest, text, pictures, version_of(folder))
@@ -119,13 +130,16 @@ class FactifyModel:
 def untrained(architecture: Literal["factify", "uofa"]) -> FactifyModel:
     """The start of a fit from the backbones. It gives no judgement."""
     if architecture == "factify":
-        return FactifyModel(Manifest(architecture="factify", settings={}), TextHalf(), PictureHalf())
+        text, pictures = TextHalf(), PictureHalf()
+        backbones = {"entailment": text.entailment, "sentence": text.sentence, "image": pictures.backbone}
+        return FactifyModel(Manifest(architecture="factify", backbones=backbones), text, pictures)
     try:
         settings = _PaperSettings.model_validate({"backbone": environment().uofa_backbone})
     except ValidationError as error:
         raise ModelError("FACTLOUPE_UOFA_BACKBONE must be resnet or xception.") from error
-    manifest = Manifest(architecture="uofa", settings=settings.model_dump())
-    return FactifyModel(manifest, PaperText(), PaperPictures(backbone=settings.backbone))
+    backbones = {"sentence": MINILM} | ({"image": RESNET} if settings.backbone == "resnet" else {})
+    manifest = Manifest(architecture="uofa", backbones=backbones, settings=settings.model_dump())
+    return FactifyModel(manifest, PaperText(backbone=MINILM), PaperPictures(backbone=backbones.get("image")))
 
 
 def _half_examples(

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias
+from typing import ClassVar, Generic, Self
 
 import numpy as np
 import torch
@@ -15,18 +15,18 @@ from torch import Tensor, nn
 
 from engine.backbones.cache import cached
 from engine.backbones.device import batch_size, device, fast_arithmetic
-from engine.backbones.vision import RESNET, encode_pixels
+from engine.backbones.pinned import MINILM, RESNET, Backbone
+from engine.backbones.sentence_vectors import MAX_TOKENS, encode_sentences
+from engine.backbones.vision import encode_pixels
 from engine.cases import Pair, SubLabel
 from engine.errors import ModelError
 from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, HalfExample, Outcome, Side
 from engine.factify.heads import judgement_of, targets_of
 from engine.factify.records import LABELS
-from engine.factify.sentences import MINILM_TOKENS, sentence_vectors, without_urls
+from engine.factify.sentences import without_urls
 from engine.factify.text.passages import find_excerpts
 from engine.pictures import open_picture
 from engine.records import Picture, Progress
-
-PictureBackbone: TypeAlias = Literal["resnet", "xception"]
 
 # The paper gives none of these four.
 EPOCHS = 12
@@ -112,6 +112,7 @@ class _PaperHalf(ABC, Generic[Side]):
 
 @dataclass(frozen=True)
 class PaperText(_PaperHalf[str]):
+    backbone: Backbone = MINILM
     name = "text"
     untrained = UNTRAINED_TEXT
 
@@ -122,24 +123,27 @@ class PaperText(_PaperHalf[str]):
         return None
 
     def vectors(self, sides: Sequence[str]) -> Tensor:
-        return sentence_vectors([without_urls(text) for text in sides])
+        return encode_sentences([without_urls(text) for text in sides], self.backbone)
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
         if self.network is None or not pairs:
             return super().predict(pairs)
         note = (
-            f"The paper's model judges the first {MINILM_TOKENS} tokens of the document as a whole. "
+            f"The paper's model judges the first {MAX_TOKENS} tokens of the document as a whole. "
             "The marked passages are only those nearest to the claim."
         )
         return [
             replace(outcome, evidence=excerpt.passages, notes=(note,))
-            for outcome, excerpt in zip(super().predict(pairs), find_excerpts(pairs), strict=True)
+            for outcome, excerpt in zip(
+                super().predict(pairs), find_excerpts(pairs, self.backbone), strict=True
+            )
         ]
 
 
 @dataclass(frozen=True)
 class PaperPictures(_PaperHalf[Picture]):
-    backbone: PictureBackbone = "resnet"
+    backbone: Backbone | None = RESNET
+    """None for the paper's own Xception, which `timm` supplies."""
     name = "picture"
     untrained = UNTRAINED_PICTURES
 
@@ -158,12 +162,14 @@ class PaperPictures(_PaperHalf[Picture]):
                 ]
             return [row.clone() for row in torch.cat(pooled).float().cpu()]
 
-        return torch.stack(cached(f"uofa {self.backbone}", sides, compute))
+        return torch.stack(
+            cached(f"uofa {self.backbone.key if self.backbone else 'xception'}", sides, compute)
+        )
 
     def _encode(self, pixels: Tensor) -> Tensor:
-        if self.backbone == "xception":
+        if self.backbone is None:
             return _xception()(pixels.to(device()) / 255)
-        return encode_pixels(pixels, RESNET)[1]
+        return encode_pixels(pixels, self.backbone)[1]
 
 
 def _pixels(picture: Picture) -> Tensor:
@@ -174,7 +180,7 @@ def _pixels(picture: Picture) -> Tensor:
 
 
 @cache
-def _xception() -> Any:
+def _xception() -> nn.Module:
     try:
         import timm
 

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.architecture import Architecture, RecipeOptions
+from engine.backbones.pinned import CHINESE_BERT
 from engine.khicl.records import PostAnalysis
-from engine.khicl.settings import PAPER, SHIPPED, Recipe
+from engine.khicl.settings import PAPER, SHIPPED, KhiclSettings, Recipe
 
 if TYPE_CHECKING:
     from engine.khicl.model import KhiclModel
@@ -18,14 +19,16 @@ def load_khicl(folder: Path) -> "KhiclModel":
 
 
 def _shipped_recipe(options: RecipeOptions) -> Recipe:
-    recipe = SHIPPED["zh" if options.language == "zh" else "en"].changed(**options.settings)
+    recipe = SHIPPED["zh" if options.language == "zh" else "en"]
+    if options.settings:
+        recipe = recipe.model_copy(update={"settings": KhiclSettings.of(options.settings, options.backbones)})
     return recipe.changed(fine_tuned=True) if options.fine_tune else recipe
 
 
 def _paper_recipe(options: RecipeOptions) -> Recipe:
     recipe = PAPER.changed(fine_tuned=options.fine_tune)
     if options.language == "zh":
-        return recipe.changed(language="zh", text_backbone=SHIPPED["zh"].settings.text_backbone)
+        return recipe.changed(language="zh", text_backbone=CHINESE_BERT.at_layer(12))
     return recipe
 
 

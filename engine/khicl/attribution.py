@@ -35,8 +35,8 @@ def attribute_post(model: KhiclModel, post: Post, context: Context) -> PostAttri
     inputs, baselines = [batch.tokens], [model.network.text.centre.expand_as(batch.tokens)]
     if post.image:
         own, blank = (
-            sight.patches[None].to(batch.tokens)
-            for sight in encode_pictures([post.image, _grey()], settings.image_backbone)
+            image.patches[None].to(batch.tokens)
+            for image in encode_pictures([post.image, _grey()], settings.image_backbone)
         )
         inputs.append(own)
         baselines.append(blank)

@@ -77,25 +77,24 @@ def _encode(
         context.progress("Reading posts", len(features) / len(posts))
         tokens = [tokenise(post.text, settings.text_backbone) for post in chunk]
         if tuned is None:
-            vectors = frozen_vectors(tokens, settings.text_backbone, settings.text_layers)
+            vectors = frozen_vectors(tokens, settings.text_backbone)
         else:
             with torch.no_grad():
                 vectors = [state.half().cpu() for state in encode_tokens(tuned, tokens)]
         if settings.sentence_backbone:
             beside = aligned_vectors([post.text for post in chunk], tokens, settings.sentence_backbone)
             vectors = [torch.cat(both, 1) for both in zip(vectors, beside, strict=True)]
-        sights = iter(encode_pictures([post.image for post in chunk if post.image], settings.image_backbone))
-        for post, its_tokens, its_vectors, found in zip(
-            chunk, tokens, vectors, find_entities(graph, chunk), strict=True
-        ):
-            sight = next(sights) if post.image else None
+        entities = find_entities(graph, chunk, settings.names_backbone, settings.objects_backbone)
+        images = iter(encode_pictures([post.image for post in chunk if post.image], settings.image_backbone))
+        for post, its_tokens, its_vectors, found in zip(chunk, tokens, vectors, entities, strict=True):
+            image = next(images) if post.image else None
             features.append(
                 Features(
                     text=read(post.text).text,
                     tokens=its_tokens,
                     vectors=its_vectors,
-                    cells=to_cells(sight.patches[None].float())[0].half() if sight else None,
-                    picture=sight.pooled if sight else None,
+                    cells=to_cells(image.patches[None].float())[0].half() if image else None,
+                    picture=image.pooled if image else None,
                     entities=found.entities,
                     lettering=found.lettering,
                     selection=select_pairs(graph, found.entities, settings),

@@ -4,7 +4,6 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,13 +12,15 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 from scipy.special import expit
 from torch import Tensor, nn
+from transformers import PreTrainedModel
 
 from engine.attribution.records import PostAttribution
+from engine.backbones import hub
 from engine.backbones.device import batch_size, device
 from engine.cases import Post, PostExample, Task
 from engine.contract import Context
 from engine.errors import ModelError
-from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
+from engine.folders import read_manifest, read_weights, version_of, write_model
 from engine.graph.graph import Graph
 from engine.khicl.additions.wording import Wording
 from engine.khicl.blocks.pairs import PAIR_SETS
@@ -28,7 +29,6 @@ from engine.khicl.features import Features, collate, encode_posts
 from engine.khicl.network import Network, Trace
 from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
 from engine.khicl.settings import KhiclSettings
-from engine.khicl.tokens import text_backbone
 from engine.predictions import likelier
 
 
@@ -43,16 +43,19 @@ class KhiclModel(nn.Module):
         self.version = "unsaved"
         self.network = Network(settings, dropout)
         self.wording = Wording(settings.language)
-        self.tuned: Any = None
+        self.tuned: PreTrainedModel | None = None
         if settings.fine_tuned:
-            self.tuned = copy.deepcopy(text_backbone(settings.text_backbone, settings.text_layers))
+            self.tuned = copy.deepcopy(hub.text_encoder(settings.text_backbone))
         self.register_buffer("strangest", torch.tensor(torch.inf))
         self.to(device()).eval()
 
     @classmethod
     def load(cls, folder: Path) -> "KhiclModel":
+        manifest = read_manifest(folder)
+        if missing := KhiclSettings().backbones.keys() - manifest.backbones.keys():
+            raise ModelError(f"The model in {folder} names no backbone for {', '.join(sorted(missing))}.")
         try:
-            model = cls(KhiclSettings.model_validate(read_manifest(folder).settings))
+            model = cls(KhiclSettings.of(manifest.settings, manifest.backbones))
             model.load_state_dict(read_weights(folder))
         except (ValidationError, RuntimeError) as error:
             raise ModelError(f"The files in {folder} do not make a KhiCL model: {error}") from error
@@ -60,8 +63,7 @@ class KhiclModel(nn.Module):
         return model.requires_grad_(False)
 
     def save(self, folder: Path, card: str) -> None:
-        manifest = Manifest(architecture="khicl", settings=self.settings.model_dump(mode="json"))
-        write_model(folder, manifest, self.state_dict(), card)
+        write_model(folder, self.settings.manifest(), self.state_dict(), card)
         self.version = version_of(folder)
 
     def encode(self, posts: Sequence[Post], context: Context) -> list[Features]:

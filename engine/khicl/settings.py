@@ -1,12 +1,14 @@
 """What a KhiCL model is made of and how it is trained. The paper and its ablations are values of these."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
+from engine.backbones.pinned import BERT, CHINESE_BERT, MINILM, NER, NLI, RESNET, SIGLIP, Backbone
 from engine.cases import PostExample
 from engine.contract import Context
+from engine.manifest import Manifest
 from engine.records import Record
 
 if TYPE_CHECKING:
@@ -26,14 +28,17 @@ DIRECT_BLOCKS: tuple[Block, ...] = ("text", "picture", "wording")
 
 class KhiclSettings(Record):
     language: Language = "en"
-    text_backbone: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-    text_layers: int = 8
-    sentence_backbone: str | None = None
+    text_backbone: Backbone = NLI.at_layer(8)
+    """The middle of an encoder carries over to new events better than its top."""
+    sentence_backbone: Backbone | None = None
     """A second encoder, whose vector for each token is set beside the first one's."""
     text_width: int = 768
     """Of the two together."""
-    image_backbone: str = "google/siglip-base-patch16-224"
+    image_backbone: Backbone = SIGLIP
     image_width: int = 768
+    names_backbone: Backbone = NER
+    objects_backbone: Backbone = SIGLIP
+    """These two find a post's entities."""
     fine_tuned: bool = False
     """Whether the text backbone is trained too, and so saved with the model."""
     width: int = 64
@@ -52,8 +57,24 @@ class KhiclSettings(Record):
     @property
     def encoding(self) -> tuple[object, ...]:
         """The settings on which a post's features depend."""
-        backbones = self.text_backbone, self.text_layers, self.sentence_backbone, self.image_backbone
-        return (*backbones, self.top_k, self.alpha, self.path_aware)
+        return (*self.backbones.items(), self.top_k, self.alpha, self.path_aware)
+
+    @property
+    def backbones(self) -> dict[str, Backbone]:
+        """By role."""
+        return {name.removesuffix("_backbone"): value for name, value in self if isinstance(value, Backbone)}
+
+    @classmethod
+    def of(cls, settings: Mapping[str, JsonValue], backbones: Mapping[str, Backbone]) -> Self:
+        """From the two parts of a manifest."""
+        return cls.model_validate(
+            {**settings, **{f"{role}_backbone": each for role, each in backbones.items()}}
+        )
+
+    def manifest(self) -> Manifest:
+        rest = {name for name in type(self).model_fields if not name.endswith("_backbone")}
+        settings = self.model_dump(mode="json", include=rest)
+        return Manifest(architecture="khicl", backbones=self.backbones, settings=settings)
 
 
 class Recipe(Record):
@@ -95,19 +116,16 @@ class Recipe(Record):
 
 
 SHIPPED: dict[Language, Recipe] = {
-    "en": Recipe().changed(
-        sentence_backbone="sentence-transformers/all-MiniLM-L6-v2", text_width=768 + 384, non_rumor_below=0.25
-    ),
+    "en": Recipe().changed(sentence_backbone=MINILM, text_width=768 + 384, non_rumor_below=0.25),
     "zh": Recipe(epochs=4, prior=-0.3, network_share=0.5, text_c=3, picture_c=1).changed(
-        language="zh", text_backbone="google-bert/bert-base-chinese"
+        language="zh", text_backbone=CHINESE_BERT.at_layer(8)
     ),
 }
 
 PAPER = Recipe(
     settings=KhiclSettings(
-        text_backbone="google-bert/bert-base-uncased",
-        text_layers=12,
-        image_backbone="microsoft/resnet-50",
+        text_backbone=BERT.at_layer(12),
+        image_backbone=RESNET,
         image_width=2048,
         off=DIRECT_BLOCKS,
     ),

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import torch
 from more_itertools import last
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from engine.backbones import hub
 from engine.backbones.batches import padded, padded_batches
 from engine.backbones.cache import cached
-from engine.backbones.deberta import NLI, entailment_model, run_layers
+from engine.backbones.deberta import run_layers
 from engine.backbones.device import fast_arithmetic
-from engine.backbones.twins import twin_of
+from engine.backbones.pinned import NLI, Backbone
 from engine.khicl.text import read
 
 MAX_TOKENS = 128
@@ -29,10 +28,10 @@ class Tokens:
     cut_short: bool
 
 
-def tokenise(text: str, name: str) -> Tokens:
+def tokenise(text: str, backbone: Backbone) -> Tokens:
     reading = read(text)
     # Cut here, not by the tokenizer: its truncation setting is shared between threads.
-    encoded = hub.tokenizer(name)(reading.text, return_offsets_mapping=True, split_special_tokens=True)
+    encoded = hub.tokenizer(backbone)(reading.text, return_offsets_mapping=True, split_special_tokens=True)
     opening, *ids, closing = encoded["input_ids"]
     offsets = encoded["offset_mapping"][1:-1][:MAX_TOKENS]
     return Tokens(
@@ -42,16 +41,7 @@ def tokenise(text: str, name: str) -> Tokens:
     )
 
 
-@cache
-def text_backbone(name: str, layers: int | None) -> Any:
-    """Its first `layers` layers. The middle of an encoder carries over to new events better than its top."""
-    encoder = twin_of((entailment_model() if name == NLI else hub.backbone(name)).base_model)
-    encoder.encoder.layer = encoder.encoder.layer[:layers]
-    encoder.config.num_hidden_layers = len(encoder.encoder.layer)
-    return encoder
-
-
-def encode_tokens(encoder: Any, texts: Sequence[Tokens]) -> list[Tensor]:
+def encode_tokens(encoder: PreTrainedModel, texts: Sequence[Tokens]) -> list[Tensor]:
     """(tokens, width) for each text."""
     return list(map(_of_words, encoder(*padded([text.ids for text in texts]))[0], texts))
 
@@ -61,27 +51,31 @@ def _of_words(states: Tensor, text: Tokens) -> Tensor:
     return states[1 : len(text.ids) - 1]
 
 
-def frozen_vectors(texts: Sequence[Tokens], name: str, layers: int | None = None) -> list[Tensor]:
+def frozen_vectors(texts: Sequence[Tokens], backbone: Backbone) -> list[Tensor]:
     by_key = {str(text.ids): text for text in texts}
 
     def compute(keys: list[str]) -> list[Tensor]:
-        encoder, unread = text_backbone(name, layers), [by_key[key] for key in keys]
+        encoder, unread = hub.text_encoder(backbone), [by_key[key] for key in keys]
         vectors: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
             for places, (ids, mask) in padded_batches([text.ids for text in unread]):
-                states = last(run_layers(encoder, ids, mask)).states if name == NLI else encoder(ids, mask)[0]
+                states = (
+                    last(run_layers(encoder, ids, mask)).states
+                    if backbone.name == NLI.name
+                    else encoder(ids, mask)[0]
+                )
                 for place, row in zip(places, states.half().cpu(), strict=True):
                     vectors[place] = _of_words(row, unread[place]).clone()
         return [vectors[place] for place in range(len(keys))]
 
-    return cached(f"tokens {name} {layers}", [str(text.ids) for text in texts], compute)
+    return cached(f"tokens {backbone.key}", [str(text.ids) for text in texts], compute)
 
 
-def aligned_vectors(texts: Sequence[str], tokens: Sequence[Tokens], name: str) -> list[Tensor]:
+def aligned_vectors(texts: Sequence[str], tokens: Sequence[Tokens], backbone: Backbone) -> list[Tensor]:
     """For each of `tokens`, the mean of another backbone's vectors for the same characters."""
-    others = [tokenise(text, name) for text in texts]
+    others = [tokenise(text, backbone) for text in texts]
     aligned = []
-    for own, other, vectors in zip(tokens, others, frozen_vectors(others, name), strict=True):
+    for own, other, vectors in zip(tokens, others, frozen_vectors(others, backbone), strict=True):
         mine, theirs = torch.tensor(own.offsets).view(-1, 1, 2), torch.tensor(other.offsets).view(1, -1, 2)
         overlap = (mine[..., 0] < theirs[..., 1]) & (theirs[..., 0] < mine[..., 1])
         aligned.append((overlap / overlap.sum(1, keepdim=True).clamp(min=1) @ vectors.float()).half())

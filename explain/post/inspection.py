@@ -8,6 +8,7 @@ from torch import Tensor
 
 from engine.backbones import hub
 from engine.backbones.attention import attention_weights
+from engine.backbones.pinned import Backbone
 from engine.backbones.twins import twin_of
 from engine.cases import Post
 from engine.contract import Context
@@ -16,7 +17,7 @@ from engine.khicl.features import Features
 from engine.khicl.model import KhiclModel
 from engine.khicl.network import Trace
 from engine.khicl.records import PostAnalysis
-from engine.khicl.tokens import text_backbone, tokenise
+from engine.khicl.tokens import tokenise
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,15 @@ class Inspection:
             name.lstrip("▁Ġ") or "·" for name in tokenizer.convert_ids_to_tokens(self.features.tokens.ids)
         ]
 
-    def text_attention(self, backbone: str | None = None) -> tuple[list[str], Tensor]:
+    def text_attention(self, backbone: Backbone | None = None) -> tuple[list[str], Tensor]:
         """Tokens and their attention, (layers, heads, from, to), in this model's backbone or in another."""
         settings = self.model.settings
-        if backbone in (None, settings.text_backbone):
-            encoder = self.model.tuned or text_backbone(settings.text_backbone, settings.text_layers)
+        if backbone is None or backbone == settings.text_backbone:
+            encoder = self.model.tuned or hub.text_encoder(settings.text_backbone)
             names, ids = self.token_names, self.features.tokens.ids
         else:
             ids = tokenise(self.post.text, backbone).ids
-            encoder, names = hub.backbone(backbone), hub.tokenizer(backbone).convert_ids_to_tokens(ids)
+            encoder, names = hub.text_encoder(backbone), hub.tokenizer(backbone).convert_ids_to_tokens(ids)
         return names, attention_weights(encoder, {"input_ids": torch.tensor([ids])})
 
     def attention_received(self) -> list[float]:

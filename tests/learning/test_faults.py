@@ -71,8 +71,8 @@ def test_cut_off_weights_say_so_and_score_nothing(tiny_desk):
 
 
 def test_a_half_downloaded_backbone_says_what_to_do(tmp_path):
-    tiny.backbones(tmp_path)
+    recipe = tiny.backbones(tmp_path)
     weights = tmp_path / "bert" / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:1000])
     with pytest.raises(ModelError, match="download is damaged"):
-        hub.backbone(str(tmp_path / "bert"))
+        hub.model(recipe.settings.text_backbone)

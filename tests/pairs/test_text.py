@@ -100,7 +100,7 @@ def test_a_missing_side_is_named_and_not_scored(model):
 
 
 def test_a_text_of_very_many_tokens_is_cut():
-    tokens = reader.encode("a;" * 450, "🔥" * 500).tokens()
+    tokens = reader.tokenise("a;" * 450, "🔥" * 500, reader.ENTAILMENT).tokens()
     assert 300 < len(tokens) <= reader.MAX_TOKENS
 
 

@@ -113,5 +113,5 @@ def test_xception_comes_from_timm_and_gets_the_papers_pixels(monkeypatch):
     monkeypatch.setitem(sys.modules, "timm", SimpleNamespace(create_model=lambda *_, **__: network))
     monkeypatch.setattr(uofa, "_xception", uofa._xception.__wrapped__)
     monkeypatch.setattr(uofa, "cached", lambda _, inputs, compute: compute(inputs))
-    assert uofa.PaperPictures(backbone="xception").vectors([CAT]).shape == (1, 2048)
+    assert uofa.PaperPictures(backbone=None).vectors([CAT]).shape == (1, 2048)
     assert seen[0].shape == (1, 3, 256, 256) and 0 <= seen[0].min() < 0.5 < seen[0].max() <= 1

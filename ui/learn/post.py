@@ -107,7 +107,7 @@ def _transformer(seen: Inspection) -> None:
             list(backbones),
             key="transformer",
             bind="query-params",
-            captions=[plain(name) for name in backbones.values()],
+            captions=[plain(each.name) for each in backbones.values()],
             help="BERT is a further download of 440 MB.",
         )
     ]

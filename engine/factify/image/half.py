@@ -1,7 +1,7 @@
 """The default model's picture half: repost, doctored copy, same scene or unrelated."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import torch
@@ -9,6 +9,7 @@ from more_itertools import chunked
 from torch import Tensor
 
 from engine.backbones.device import in_parallel
+from engine.backbones.pinned import SIGLIP, Backbone
 from engine.backbones.vision import encode_pictures
 from engine.cases import SubLabel
 from engine.factify.halves import UNTRAINED_PICTURES, HalfExample, Outcome
@@ -32,30 +33,33 @@ class _Measured(NamedTuple):
 @dataclass(frozen=True)
 class PictureHalf:
     heads: Mapping[str, Head] = field(default_factory=dict)
+    backbone: Backbone = SIGLIP
 
     def predict(self, pairs: Sequence[tuple[Picture, Picture]]) -> list[Outcome]:
         if not self.heads:
             return [UNTRAINED_PICTURES] * len(pairs)
-        return [self._outcome(each) for batch in chunked(pairs, 64) for each in _measure(batch)]
+        return [
+            self._outcome(each) for batch in chunked(pairs, 64) for each in _measure(batch, self.backbone)
+        ]
 
     def fit(self, examples: Sequence[HalfExample[Picture]], progress: Progress) -> "PictureHalf":
         examples = [example for example in examples if not example.dev]
         measured: list[_Measured] = []
         for batch in chunked(examples, 8):
             progress("Comparing the pictures", len(measured) / len(examples))
-            measured += _measure([example.sides for example in batch])
+            measured += _measure([example.sides for example in batch], self.backbone)
         heads = dict(self.heads)
         for name in sorted({each.head for each in measured}):
             places = [place for place, each in enumerate(measured) if each.head == name]
             features = torch.stack([measured[place].features for place in places])
             start, pull = (heads[name], ADAPTING_PULL) if name in heads else (Head.blank(features), PULL)
             heads[name] = start.fitted(features, [examples[place].label for place in places], pull)
-        return PictureHalf(heads)
+        return replace(self, heads=heads)
 
     def regions(self, claim: Picture, document: Picture, label: SubLabel) -> list[list[float]]:
         from engine.factify.image.regions import region_weights
 
-        return region_weights(self.heads, claim, document, label).tolist()
+        return region_weights(self.heads, self.backbone, claim, document, label).tolist()
 
     def tensors(self) -> dict[str, Tensor]:
         return pack_heads(self.heads)
@@ -78,7 +82,7 @@ def _finding(label: SubLabel, copies: PictureMatch | None) -> PictureMatch | Non
     return PictureMatch(finding="same_scene" if label == "entailed" else "unrelated")
 
 
-def _measure(pairs: Sequence[tuple[Picture, Picture]]) -> list[_Measured]:
+def _measure(pairs: Sequence[tuple[Picture, Picture]], backbone: Backbone) -> list[_Measured]:
     measured: dict[int, _Measured] = {}
     scenes: dict[int, int] = {}
     for place, found in enumerate(in_parallel(lambda pair: compare(*pair), pairs)):
@@ -89,7 +93,7 @@ def _measure(pairs: Sequence[tuple[Picture, Picture]]) -> list[_Measured]:
             measured[place] = _Measured("copies", copy_features(found.differences, found.agreement), match)
         else:
             scenes[place] = found.matches
-    sights = encode_pictures([picture for place in scenes for picture in pairs[place]])
-    for (place, matches), (claim, document) in zip(scenes.items(), chunked(sights, 2), strict=True):
+    images = encode_pictures([picture for place in scenes for picture in pairs[place]], backbone)
+    for (place, matches), (claim, document) in zip(scenes.items(), chunked(images, 2), strict=True):
         measured[place] = _Measured("scenes", scene_features(claim.pooled, document.pooled, matches), None)
     return [measured[place] for place in range(len(pairs))]

@@ -7,7 +7,8 @@ import torch
 from captum.attr import FeatureAblation, ShapleyValueSampling
 from torch import Tensor
 
-from engine.backbones.vision import SIDE, SIGLIP, encode_pictures, encode_pixels, pixels
+from engine.backbones.pinned import Backbone
+from engine.backbones.vision import SIDE, encode_pictures, encode_pixels, pixels
 from engine.cases import SubLabel
 from engine.factify.heads import Head, log_odds
 from engine.factify.image.comparison import Copies, compare, copy_features, scene_features
@@ -18,12 +19,14 @@ SCENE_GRID = 4
 ORDERINGS = 6
 
 
-def region_weights(heads: Mapping[str, Head], claim: Picture, document: Picture, label: SubLabel) -> Tensor:
+def region_weights(
+    heads: Mapping[str, Head], backbone: Backbone, claim: Picture, document: Picture, label: SubLabel
+) -> Tensor:
     """A square grid over the claim's picture, in log-odds of `label`."""
     found = compare(claim, document)
     if isinstance(found, Copies):
         return _shares_of_difference(heads["copies"], found, label)
-    return _effects_of_covering(heads["scenes"], claim, document, found.matches, label)
+    return _effects_of_covering(heads["scenes"], backbone, claim, document, found.matches, label)
 
 
 def cell_numbers(height: int, width: int, grid: int) -> Tensor:
@@ -49,14 +52,14 @@ def _shares_of_difference(head: Head, copies: Copies, label: SubLabel) -> Tensor
 
 
 def _effects_of_covering(
-    head: Head, claim: Picture, document: Picture, matches: int, label: SubLabel
+    head: Head, backbone: Backbone, claim: Picture, document: Picture, matches: int, label: SubLabel
 ) -> Tensor:
     """How far the score falls when each cell is painted grey, with the keypoints held still."""
-    picture, other = pixels(claim).float(), encode_pictures([document])[0].pooled
+    picture, other = pixels(claim).float(), encode_pictures([document], backbone)[0].pooled
     cells = cell_numbers(SIDE, SIDE, SCENE_GRID)
 
     def score(kept: Tensor) -> Tensor:
-        pooled = encode_pixels(128 + (picture - 128) * kept[:, None, cells], SIGLIP)[1].cpu()
+        pooled = encode_pixels(128 + (picture - 128) * kept[:, None, cells], backbone)[1].cpu()
         return log_odds(head(scene_features(pooled, other, matches)), label)
 
     weights = FeatureAblation(score).attribute(torch.ones(1, SCENE_GRID**2), perturbations_per_eval=8)

@@ -1,4 +1,4 @@
-"""The default model's text half: find the evidence, read it with the claim, and weigh the reading."""
+"""The default model's text half: find the evidence, encode it with the claim, and weigh the features."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,8 @@ import torch
 from more_itertools import chunked
 from torch import Tensor
 
+from engine.backbones import hub
+from engine.backbones.pinned import MINILM, Backbone
 from engine.cases import Pair, SubLabel
 from engine.factify.halves import UNTRAINED_TEXT, HalfExample, Outcome
 from engine.factify.heads import Head, judgement_of, pack_heads
@@ -50,12 +52,14 @@ _CAPTION = re.compile(r"\b(?:photo(?:graph)?|picture|image|screenshot|video|foot
 @dataclass(frozen=True)
 class TextHalf:
     heads: Mapping[str, Head] = field(default_factory=dict)
-    """`read` weighs a reading. `skipped` judges unrelated documents unread; without it, all are read."""
+    """`read` weighs an encoded pair. `skipped` judges unrelated documents unread; without it, all are read."""
+    entailment: Backbone = reader.ENTAILMENT
+    sentence: Backbone = MINILM
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
         if "read" not in self.heads or not pairs:
             return [UNTRAINED_TEXT] * len(pairs)
-        excerpts = find_excerpts(pairs)
+        excerpts = find_excerpts(pairs, self.sentence)
         skipped = [
             self.skips(excerpt, document) for excerpt, (_, document) in zip(excerpts, pairs, strict=True)
         ]
@@ -67,7 +71,7 @@ class TextHalf:
                 doubt=_doubt(excerpt),
             )
             for (claim, _), excerpt, skip, row in zip(
-                pairs, excerpts, skipped, _features(excerpts, skipped), strict=True
+                pairs, excerpts, skipped, _features(excerpts, skipped, self.entailment), strict=True
             )
         ]
 
@@ -76,10 +80,11 @@ class TextHalf:
 
         if "read" not in self.heads or not (has_words(pair.claim) and has_words(pair.document)):
             return None
-        [excerpt] = find_excerpts([(pair.claim, pair.document)])
+        [excerpt] = find_excerpts([(pair.claim, pair.document)], self.sentence)
         if self.skips(excerpt, pair.document):
             return None
-        return PairInspection(pair, excerpt, cues(excerpt), self.heads["read"])
+        network = hub.classifier(self.entailment)
+        return PairInspection(pair, excerpt, cues(excerpt), self.heads["read"], self.entailment, network)
 
     def skips(self, excerpt: Excerpt, document: str) -> bool:
         return "skipped" in self.heads and _unrelated(excerpt, document)
@@ -89,7 +94,7 @@ class TextHalf:
         excerpts: list[Excerpt] = []
         for batch in chunked(examples, 64):
             progress("Finding the evidence", len(excerpts) / len(examples))
-            excerpts += find_excerpts([example.sides for example in batch])
+            excerpts += find_excerpts([example.sides for example in batch], self.sentence)
         skipped = [
             _unrelated(excerpt, example.sides[1]) for excerpt, example in zip(excerpts, examples, strict=True)
         ]
@@ -98,7 +103,7 @@ class TextHalf:
         rows: list[Tensor] = []
         for start in range(0, len(examples), 64):
             progress("Reading the pairs", start / len(examples))
-            rows += _features(excerpts[start : start + 64], skipped[start : start + 64])
+            rows += _features(excerpts[start : start + 64], skipped[start : start + 64], self.entailment)
 
         progress("Fitting the weights", 0.0)
         heads = dict(self.heads)
@@ -106,7 +111,7 @@ class TextHalf:
             if places := [place for place, skip in enumerate(skipped) if skip == wanted]:
                 features = torch.stack([rows[place] for place in places])
                 heads[name] = self._fitted(name, features, [examples[place].label for place in places])
-        return TextHalf(heads)
+        return replace(self, heads=heads)
 
     def tensors(self) -> dict[str, Tensor]:
         return pack_heads(self.heads)
@@ -148,12 +153,14 @@ def _unrelated(excerpt: Excerpt, document: str) -> bool:
     return len(document) > READ_CHARACTERS and excerpt.similarity < 0.3 and excerpt.coverage < 0.5
 
 
-def _features(excerpts: Sequence[Excerpt], skipped: Sequence[bool]) -> list[Tensor]:
+def _features(excerpts: Sequence[Excerpt], skipped: Sequence[bool], backbone: Backbone) -> list[Tensor]:
     pairs = list(zip(excerpts, skipped, strict=True))
-    readings = iter(
-        reader.readings([(excerpt.premise, excerpt.claim) for excerpt, skip in pairs if not skip])
+    encoded = iter(
+        reader.encode_pairs(
+            [(excerpt.premise, excerpt.claim) for excerpt, skip in pairs if not skip], backbone
+        )
     )
-    return [cues(excerpt) if skip else torch.cat([cues(excerpt), next(readings)]) for excerpt, skip in pairs]
+    return [cues(excerpt) if skip else torch.cat([cues(excerpt), next(encoded)]) for excerpt, skip in pairs]
 
 
 def _notes(claim: str, excerpt: Excerpt, skipped: bool) -> tuple[str, ...]:

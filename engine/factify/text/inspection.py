@@ -1,17 +1,18 @@
 """One pair inside the entailment model: its tokens, its attention, and the words that moved its score."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import torch
 from torch import Tensor
+from transformers import BatchEncoding, PreTrainedModel
 
 from engine.attribution.gradients import integrate, word_weights
 from engine.attribution.records import Completeness, WordWeight
 from engine.backbones.deberta import LayerOutput, run_layers
 from engine.backbones.device import device
+from engine.backbones.pinned import Backbone
 from engine.cases import Pair, SubLabel
 from engine.factify.heads import Head, log_odds
 from engine.factify.text import reader
@@ -28,11 +29,12 @@ class PairInspection:
     excerpt: Excerpt
     cues: Tensor
     head: Head
-    network: Any = field(default_factory=reader.entailment_model)
+    backbone: Backbone
+    network: PreTrainedModel
 
     @cached_property
-    def encoding(self) -> Any:
-        return reader.encode(self.excerpt.premise, self.excerpt.claim)
+    def encoding(self) -> BatchEncoding:
+        return reader.tokenise(self.excerpt.premise, self.excerpt.claim, self.backbone)
 
     def tokens(self) -> list[str]:
         return [token.removeprefix("▁") or "␣" for token in self.encoding.tokens()]
@@ -54,8 +56,9 @@ class PairInspection:
         is_word = torch.tensor([side is not None for side in self.encoding.sequence_ids()], device=device())
 
         def score(presence: Tensor) -> Tensor:
-            read = reader.features(self.network, self._layers(HIDDEN ** ((1 - presence) * is_word)), in_claim)
-            return log_odds(self.head(torch.cat([fixed.expand(len(read), -1), read], dim=1)), label)
+            layers = self._layers(HIDDEN ** ((1 - presence) * is_word))
+            rows = reader.features(self.network, layers, in_claim, self.backbone.layer)
+            return log_odds(self.head(torch.cat([fixed.expand(len(rows), -1), rows], dim=1)), label)
 
         present = self._all_visible()
         (weights,), completeness = integrate(score, (present,), (present * 0,), steps)

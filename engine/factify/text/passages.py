@@ -9,7 +9,9 @@ from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from engine.factify.sentences import sentence_vectors, split_sentences, without_urls
+from engine.backbones.pinned import MINILM, Backbone
+from engine.backbones.sentence_vectors import encode_sentences
+from engine.factify.sentences import split_sentences, without_urls
 from engine.records import Span
 
 READ_CHARACTERS = 600
@@ -85,7 +87,7 @@ def has_words(text: str) -> bool:
     return any(map(str.isalnum, without_urls(text)))
 
 
-def find_excerpts(texts: Sequence[tuple[str, str]]) -> list[Excerpt]:
+def find_excerpts(texts: Sequence[tuple[str, str]], backbone: Backbone = MINILM) -> list[Excerpt]:
     """For each claim and document, both with words. Shared words make a shortlist, and MiniLM ranks it."""
     claims = [claim_as_read(claim) for claim, _ in texts]
     documents = [_split(document) for _, document in texts]
@@ -94,7 +96,9 @@ def find_excerpts(texts: Sequence[tuple[str, str]]) -> list[Excerpt]:
         [claim.strip(), *(document.sentences[at] for at in shortlist)]
         for claim, document, shortlist in zip(claims, documents, shortlists, strict=True)
     ]
-    vectors = sentence_vectors([text for group in groups for text in group]).split(list(map(len, groups)))
+    vectors = encode_sentences([text for group in groups for text in group], backbone).split(
+        list(map(len, groups))
+    )
     return [
         _excerpt(claim, document, dict(zip(shortlist, (rows[1:] @ rows[0]).tolist(), strict=True)))
         for claim, document, shortlist, rows in zip(claims, documents, shortlists, vectors, strict=True)
