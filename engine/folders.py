@@ -1,14 +1,13 @@
 """A model on disk: `model.json`, `weights.safetensors` and a card. Loading one runs no code from it."""
 
 import hashlib
-import tempfile
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from engine.atomic import atomic_file, atomic_folder
 from engine.errors import ModelError
 from engine.manifest import Manifest, upgraded
 
@@ -63,19 +62,15 @@ def write_model(folder: Path, manifest: Manifest, weights: "Mapping[str, Tensor]
 
     if folder.exists():
         raise ModelError(f"A model named {folder.name} exists already. Choose another name.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        draft = Path(scratch, "model")
+    with atomic_folder(folder) as draft:
         draft.mkdir()
         (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
         tensors = {name: tensor.cpu().contiguous() for name, tensor in weights.items()}
         (draft / WEIGHTS).write_bytes(save(tensors))
         (draft / CARD).write_text(card, encoding="utf-8")
-        draft.rename(folder)
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """A reader finds the old content or the new, never a part."""
-    draft = path.with_name(f".{uuid.uuid4().hex}")
-    draft.write_bytes(content)
-    draft.replace(path)
+    """Writes a file so that a reader finds the old content or the new, never a part."""
+    with atomic_file(path) as file:
+        file.write(content)

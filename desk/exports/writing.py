@@ -15,11 +15,11 @@ from desk.exports.json_lines import write_bundle, write_jsonl
 from desk.exports.label_studio import write_config, write_tasks
 from desk.exports.records import Export, picture_name
 from desk.exports.tables import write_csv, write_xlsx
-from desk.records import new_token
 from desk.review.agreement import agreement
 from desk.storage.loading import every_item
 from desk.storage.progress import batch_names
 from desk.workspace import Workspace
+from engine.atomic import atomic_file
 from engine.errors import FactloupeError
 
 
@@ -74,11 +74,11 @@ def export_to(workspace: Workspace, format: Format, path: Path, batch: str | Non
             missing.add(picture.name)
         elif not (beside / picture.name).exists():
             beside.mkdir(exist_ok=True)
-            with _whole(beside / picture.name) as file, picture.open("rb") as original:
+            with atomic_file(beside / picture.name) as file, picture.open("rb") as original:
                 shutil.copyfileobj(original, file)
         return f"{beside.name}/{picture.name}"
 
-    with _faults_explained(), _whole(path) as out:
+    with _faults_explained(), atomic_file(path) as out:
         notes = _write(workspace, format, out, batch, copy)
     return notes + [
         f"Left out: the picture {name} is missing from the workspace." for name in sorted(missing)
@@ -105,19 +105,6 @@ def _write(
         _WRITERS[format](exported, out)
         out.flush()
     return exported.notes
-
-
-@contextmanager
-def _whole(path: Path) -> Iterator[IO[bytes]]:
-    draft = path.with_name(f".{new_token()}")
-    try:
-        with draft.open("wb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """Where a desk's own model came from, as data and as its card."""
 
-import tempfile
 from datetime import date
 from pathlib import Path
 
 from pydantic import Field, ValidationError
 
 from desk.learning.comparison import FEWEST_HELD_OUT, Comparison
+from engine.atomic import atomic_folder
 from engine.cases import Case
 from engine.contract import FittedModel
 from engine.errors import ModelError
@@ -56,11 +56,8 @@ def save_model(model: FittedModel[Case], folder: Path, judges: str, lineage: Lin
         f"{lineage.examples:,} labelled examples from {lineage.source}.\n\n{lineage.finding}\n"
     )
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-            draft = Path(scratch, folder.name)
+        with atomic_folder(folder) as draft:
             model.save(draft, card)
             (draft / LINEAGE).write_text(lineage.model_dump_json(), encoding="utf-8")
-            draft.rename(folder)
     except OSError as error:
         raise ModelError(f"The model cannot be saved in {folder.parent}: {error.strerror}.") from error

@@ -1,6 +1,5 @@
 """Backs up a workspace while it is in use, restores it, and moves its database."""
 
-import os
 import shutil
 import tempfile
 import zipfile
@@ -13,6 +12,7 @@ from db import copying
 from db.connection import Database
 from desk.storage import store
 from desk.workspace import Workspace
+from engine.atomic import atomic_file
 from engine.errors import FactloupeError
 
 
@@ -25,23 +25,22 @@ def back_up(workspace: Workspace, archive: Path) -> None:
     if archive.resolve().is_relative_to(workspace.root):
         raise FactloupeError("Put the backup outside the workspace, where it will not be lost with it.")
     with store.faults_explained(), tempfile.TemporaryDirectory(prefix=".", dir=archive.parent) as scratch:
-        snapshot, draft = Workspace(Path(scratch)).database_file, Path(scratch, "draft.zip")
+        snapshot = Workspace(Path(scratch)).database_file
         with (
             closing(Database(snapshot)) as copy,
             copy.writing() as target,
             store.reading(workspace) as source,
         ):
             copying.copy_rows(source, target)
-        draft.touch(mode=0o600)
         # The pictures come second: each is on disk before the row that names it, so none can be missed.
-        with zipfile.ZipFile(draft, "w", strict_timestamps=False) as zipped:
+        with (
+            atomic_file(archive, durable=True, mode=0o600) as draft,
+            zipfile.ZipFile(draft, "w", strict_timestamps=False) as zipped,
+        ):
             zipped.write(snapshot, snapshot.name, zipfile.ZIP_DEFLATED, compresslevel=1)
             for file in _files(workspace):
                 with suppress(FileNotFoundError):  # Erased meanwhile.
                     zipped.write(file, file.relative_to(workspace.root))
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
-        draft.replace(archive)
 
 
 def _files(workspace: Workspace) -> Iterator[Path]:

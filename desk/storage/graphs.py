@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from desk.workspace import Workspace
+from engine.atomic import atomic_folder
 from engine.graph.graph import Graph, GraphError, added_layers, drop_stale_indexes, open_graph
 from engine.graph.layers import Layer, write_layer
 from engine.graph.local import edge_layer, entity_layer
@@ -127,11 +128,10 @@ def _add(workspace: Workspace, make: Callable[[Graph], tuple[Layer, Addition] | 
             if (made := make(graph_of(workspace))) is None:
                 return None
             number = 1 + max((int(layer.name) for layer in added_layers(workspace.graphs)), default=0)
-            with tempfile.TemporaryDirectory(prefix=".", dir=workspace.graphs) as scratch:
-                draft = Path(scratch, "layer")
+            layer = workspace.graphs / f"{number:06}"
+            with atomic_folder(layer) as draft:
                 write_layer(draft, made[0])
                 (draft / _ABOUT).write_text(made[1].model_dump_json(), encoding="utf-8")
-                layer = draft.rename(workspace.graphs / f"{number:06}")
             try:
                 drop_stale_indexes(workspace.graphs)
             except BaseException:

@@ -2,15 +2,14 @@
 
 import hashlib
 import io
-import os
 from collections.abc import Collection
 
 from PIL import Image
 
 from db import items
-from desk.records import new_token
 from desk.storage import store
 from desk.workspace import Workspace
+from engine.atomic import atomic_file
 from engine.errors import PictureError
 from engine.pictures import FORMATS, picture_bytes
 from engine.records import Picture
@@ -30,15 +29,8 @@ def keep_picture(workspace: Workspace, picture: Picture) -> str:
         if not path.exists():
             workspace.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             workspace.images.mkdir(exist_ok=True)
-            draft = path.with_name(f".{new_token()}")
-            try:
-                with draft.open("wb") as file:
-                    file.write(content)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            with atomic_file(path, durable=True) as file:
+                file.write(content)
     return path.name
 
 

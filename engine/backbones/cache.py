@@ -3,7 +3,6 @@
 import hashlib
 import tempfile
 import threading
-import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 import torch
 from cachetools import LRUCache
 
+from engine.atomic import atomic_file
 from engine.environment import environment
 from engine.pictures import picture_digest
 from engine.records import Picture
@@ -82,6 +82,5 @@ def _keep(key: str, result: object) -> None:
         _recent[key] = result
     if file := _file(key):
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_name(uuid.uuid4().hex)
-        torch.save(result, draft)
-        draft.replace(file)
+        with atomic_file(file) as draft:
+            torch.save(result, draft)

@@ -4,7 +4,6 @@ An index is derived, and is made again if it is deleted.
 """
 
 import json
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 
+from engine.atomic import atomic_folder
 from engine.graph.costs import edge_costs
 from engine.graph.layers import read_table
 from engine.graph.vectors import unpack
@@ -52,7 +52,7 @@ def read_index(folder: Path) -> Index:
 
 
 def write_index(folder: Path, layers: list[Path]) -> None:
-    """Whole or not at all."""
+    """Indexes the layers into `folder`, whole or not at all."""
     nodes = read_table(layers, "nodes").sort_by("id").combine_chunks()
     ids = nodes["id"].combine_chunks()
     names = _numbered(read_table(layers, "names"), ids, "node")
@@ -66,8 +66,7 @@ def write_index(folder: Path, layers: list[Path]) -> None:
     heads, tails, tolls = (edges[name].to_numpy() for name in ("head", "tail", "toll"))
     del edges
     costs = edge_costs(heads, tails, tolls, nodes["obscurity"].to_numpy(), unpack(nodes["meaning"]))
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        draft = Path(scratch, "index")
+    with atomic_folder(folder) as draft:
         draft.mkdir()
         for name, table in {"nodes": nodes, "names": names.combine_chunks()}.items():
             with pa.ipc.new_file(draft / f"{name}.arrow", table.schema) as file:
@@ -75,7 +74,6 @@ def write_index(folder: Path, layers: list[Path]) -> None:
         for name, array in adjacency(len(nodes), heads, tails, costs, kinds)._asdict().items():
             np.save(draft / f"{name}.npy", array)
         (draft / "relations.json").write_text(json.dumps(relations.to_pylist()), encoding="utf-8")
-        draft.rename(folder)
 
 
 def adjacency(
