@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desk.duplicates.fingerprints.pictures import MIRROR, THUMBNAIL, Sketch
+from engine.keypoints import fit_transform
 
 MIN_LIKENESS = 0.8
 """The cosine from which two patterns count as the same."""
@@ -47,15 +48,15 @@ def _align(first: Sketch, second: Sketch) -> NDArray[np.float64] | None:
     if len(ours) < MIN_ALIGNED:
         return None
     points = first.places[ours].astype(np.float32), second.places[theirs].astype(np.float32)
-    transform, aligned = cv2.estimateAffinePartial2D(*points, ransacReprojThreshold=2.5, maxIters=500)
-    if transform is None or aligned.sum() < MIN_ALIGNED:
+    found = fit_transform(*points, tolerance=2.5, keep_shape=True, tries=500)
+    if found is None or found.inliers.sum() < MIN_ALIGNED:
         return None
-    return transform if np.linalg.det(transform[:, :2]) > 0.01 else None
+    return found.matrix if np.linalg.det(found.matrix[:2, :2]) > 0.01 else None
 
 
 def _correlation(first: Sketch, second: Sketch, transform: NDArray[np.float64]) -> float:
     """Of the thumbnails where they overlap, on the grid of the one that shows more of the scene."""
-    onto = np.linalg.inv(_from_thumbnail(second)) @ np.vstack([transform, [0, 0, 1]]) @ _from_thumbnail(first)
+    onto: NDArray[np.floating] = np.linalg.inv(_from_thumbnail(second)) @ transform @ _from_thumbnail(first)
     if np.linalg.det(onto) > 1:
         first, second, onto = second, first, np.linalg.inv(onto)
     shape, shrink = (THUMBNAIL, THUMBNAIL), np.linalg.det(onto)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.ndimage import map_coordinates
 
+from engine.keypoints import sift
 from engine.pictures import open_picture
 from engine.records import Picture
 
@@ -86,7 +87,7 @@ def _grey(picture: Picture) -> NDArray[np.uint8]:
 
 def _blobs(grey: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Rows of x, y, diameter and strength."""
-    found = cv2.SIFT_create(contrastThreshold=0.008, enable_precise_upscale=True).detect(grey)
+    found = sift(contrast=0.008).detect(grey)
     return np.unique(
         np.array([(*k.pt, k.size, k.response) for k in found], np.float32).reshape(-1, 4), axis=0
     )

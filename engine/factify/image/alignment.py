@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from engine.factify.records import Alignment
+from engine.keypoints import fit_transform, sift
 
 SIDE = 640
 KEYPOINTS = 1200
@@ -56,7 +57,10 @@ def align(claim: Pixels, document: Pixels) -> Alignment:
 
 
 def overlay(claim: Pixels, document: Pixels, alignment: Alignment) -> Overlaid:
-    """At the resolution of the coarser picture, so that lost detail is not taken for a change."""
+    """Warps the document's picture onto the claim's.
+
+    At the resolution of the coarser picture, so that lost detail is not taken for a change.
+    """
     relative = np.vstack([alignment.matrix, [0, 0, 1]])
     zoom = abs(np.linalg.det(_frame(claim) @ relative @ np.linalg.inv(_frame(document)))) ** 0.5
     claim, document = _shrunk(claim, 1 / zoom), _shrunk(document, zoom)
@@ -68,7 +72,7 @@ def overlay(claim: Pixels, document: Pixels, alignment: Alignment) -> Overlaid:
 
 
 def _frame(pixels: Pixels) -> Pixels:
-    """From fractions of the width and height to pixel centres."""
+    """The matrix from fractions of the width and height to pixel centres."""
     return np.array([[pixels.shape[1], 0, -0.5], [0, pixels.shape[0], -0.5], [0, 0, 1]])
 
 
@@ -80,7 +84,10 @@ def _shrunk(pixels: Pixels, factor: float) -> Pixels:
 
 
 def _inside_bars(framed: Pixels, other: Pixels) -> Pixels:
-    """False on a frame or banner: a plain band at an edge, ending in a straight line that `other` lacks."""
+    """A mask of the picture proper.
+
+    False on a frame or banner: a plain band at an edge, ending in a straight line that `other` lacks.
+    """
     inside = np.ones(framed.shape[:2], bool)
     for turns in range(4):
         depth = int(len(np.rot90(inside, turns)) * DEEPEST_BAR)
@@ -100,8 +107,7 @@ def _share_alike(rows: Pixels, others: Pixels) -> Pixels:
 
 def _keypoints(pixels: Pixels) -> _Keypoints:
     grey = cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_RGB2GRAY)
-    sift = cv2.SIFT_create(KEYPOINTS, contrastThreshold=0.02, enable_precise_upscale=True)
-    points, descriptors = sift.detectAndCompute(grey, None)
+    points, descriptors = sift(contrast=0.02, most=KEYPOINTS).detectAndCompute(grey, None)
     return _Keypoints(np.array([point.pt for point in points], np.float32), descriptors)
 
 
@@ -117,12 +123,9 @@ def _fit(source: _Keypoints, target: _Keypoints) -> tuple[Pixels, int]:
     if len(clear) < MIN_MATCHES:
         return nothing
     ends = target.places[list(clear)]
-    matrix, agreeing = cv2.estimateAffine2D(
-        source.places[list(clear.values())], ends, ransacReprojThreshold=2
-    )
-    if matrix is None or not np.isfinite(matrix).all():
+    if (found := fit_transform(source.places[list(clear.values())], ends, tolerance=2)) is None:
         return nothing
-    longer, shorter = np.linalg.svd(matrix[:, :2], compute_uv=False)
+    longer, shorter = np.linalg.svd(found.matrix[:2, :2], compute_uv=False)
     if not 0.1 < shorter <= longer < min(10, 2.5 * shorter):
         return nothing
-    return np.vstack([matrix, [0, 0, 1]]), len(np.unique(ends[agreeing.ravel() > 0].round(), axis=0))
+    return found.matrix, len(np.unique(ends[found.inliers].round(), axis=0))
