@@ -3,7 +3,7 @@
 import regex
 
 from engine.khicl.settings import Language
-from engine.khicl.text import read
+from engine.khicl.text import clean_text
 
 _TAG = regex.compile(r"[#@][\w--\p{Han}]+", regex.VERSION1)
 HAN = regex.compile(r"\p{Han}")
@@ -12,8 +12,8 @@ WORD = regex.compile(r"[\p{L}\p{M}--\p{Han}]+(?:['’]\p{L}+)?", regex.VERSION1)
 
 
 def prose_of(text: str) -> str:
-    """Without links, hashtags and mentions, which are alike in every language."""
-    return _TAG.sub(" ", read(text).text)
+    """The text without links, hashtags and mentions, which are alike in every language."""
+    return _TAG.sub(" ", clean_text(text).text)
 
 
 def language_of(text: str) -> Language:

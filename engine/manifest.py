@@ -17,7 +17,10 @@ class Manifest(Record):
 
 
 def upgraded(manifest: Manifest) -> Manifest:
-    """In the present format. One of format 1 gets the commits, layers and labels that 0.1.0 ran with."""
+    """The manifest in the present format.
+
+    One of format 1 gets the commits, layers and labels that 0.1.0 ran with.
+    """
     if manifest.format == 2:
         return manifest
     settings, backbones = dict(manifest.settings), {}

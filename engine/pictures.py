@@ -4,7 +4,7 @@ import hashlib
 import io
 
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import Image, ImageOps
 
 from engine.errors import PictureError
@@ -15,7 +15,7 @@ MAX_BYTES = 100 * 2**20
 # Listed, because some of Pillow's other readers hand the file to outside programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF", "BMP", "TIFF")
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 
 
 def picture_bytes(picture: Picture) -> bytes:

@@ -14,7 +14,10 @@ class Fold(NamedTuple):
 
 
 def customary(examples: Sequence[Example]) -> Fold:
-    """By the rows' own `split`. A row with none trains, unless it is a near-copy of a test row."""
+    """Splits the rows for training and scoring.
+
+    By the rows' own `split`. A row with none trains, unless it is a near-copy of a test row.
+    """
     tested = {example.group for example in examples if example.split == "test"}
     return Fold(
         "test",

@@ -51,14 +51,14 @@ def fifths(*rankings: Sequence[float]) -> list[list[int]]:
     return tops + [chance.sample(places, count) for _ in range(RANDOM_DRAWS)]
 
 
-def word_values(reading: PairInspection, weights: list[float]) -> list[float]:
-    return [word.weight for words in reading.words(weights) for word in words]
+def word_values(inspection: PairInspection, weights: list[float]) -> list[float]:
+    return [word.weight for words in inspection.words(weights) for word in words]
 
 
-def without_words(reading: PairInspection, chosen: list[int]) -> Pair:
-    sides = reading.words([0.0] * len(reading.tokens()))
+def without_words(inspection: PairInspection, chosen: list[int]) -> Pair:
+    sides = inspection.words([0.0] * len(inspection.tokens()))
     words = [(side, word) for side, each in enumerate(sides) for word in each]
-    texts = [reading.pair.claim, reading.pair.document]
+    texts = [inspection.pair.claim, inspection.pair.document]
     for side, word in (words[place] for place in sorted(chosen, reverse=True)):
         texts[side] = texts[side][: word.start] + texts[side][word.end :]
     return Pair(*texts)
@@ -73,22 +73,22 @@ def check_words(pairs: Sequence[Pair]) -> None:
             weight.normal_(0, 0.02)
     errors, moves, correlations, seconds = [], [], [], []
     for pair, analysis in zip(pairs, model.predict(pairs, Context()), strict=True):
-        if analysis.text is None or (reading := model.text.inspect(pair)) is None:
+        if analysis.text is None or (inspection := model.text.inspect(pair)) is None:
             continue
         label, started = analysis.text.label, time.process_time()
-        weights, completeness = reading.attributions(label)
+        weights, completeness = inspection.attributions(label)
         seconds.append(time.process_time() - started)
         errors.append(completeness.acceptable)
-        values = word_values(reading, weights)
-        looked = word_values(reading, reading.attention()[:, :, 0].mean((0, 1)).tolist())
+        values = word_values(inspection, weights)
+        looked = word_values(inspection, inspection.attention()[:, :, 0].mean((0, 1)).tolist())
         shorter = model.predict(
-            [without_words(reading, chosen) for chosen in fifths(values, looked)], Context()
+            [without_words(inspection, chosen) for chosen in fifths(values, looked)], Context()
         )
         if all(each.text for each in shorter):  # A side left without words has no score.
             moves.append([abs(odds(each.text, label) - odds(analysis.text, label)) for each in shorter])
         if len(errors) % 5 == 1:
-            other = replace(reading, network=scrambled).attributions(label, steps=(8,))[0]
-            correlations.append(spearmanr(values, word_values(reading, other)).statistic)
+            other = replace(inspection, network=scrambled).attributions(label, steps=(8,))[0]
+            correlations.append(spearmanr(values, word_values(inspection, other)).statistic)
     top, attention, *at_random = np.mean(moves, axis=0)
     print(f"Words, {len(errors)} pairs: {fmean(errors):.0%} within 5%; median {np.median(seconds):.1f} CPU s")
     print(

@@ -10,10 +10,12 @@ from engine.backbones.twins import twin_of
 
 
 def attention_weights(model: PreTrainedModel, inputs: Mapping[str, Tensor]) -> Tensor:
-    """For a batch of one: (layers, heads, from, to).
+    """Each token's attention to the others.
 
-    The fused attention that scoring uses returns no weights. Switching it off on the shared model
-    would reach other requests, so this runs a twin that shares only the parameters.
+    For a batch of one: (layers, heads, from, to).
+
+    The fused attention that scoring uses returns no weights. Switching it off on the shared model would reach
+    other requests, so this runs a twin that shares only the parameters.
     """
     twin = twin_of(model)
     twin.set_attn_implementation("eager")

@@ -42,13 +42,16 @@ def half_precision() -> torch.dtype | None:
 
 
 def fast_arithmetic() -> AbstractContextManager[object]:
-    """For a frozen backbone's forward pass."""
+    """Switches to half precision where that is faster, for a frozen backbone's forward pass."""
     dtype = half_precision()
     return torch.autocast(device().type, dtype) if dtype else nullcontext()
 
 
 def in_parallel(work: Callable[[Input], Result], inputs: Iterable[Input]) -> list[Result]:
-    """On as many cores as PyTorch uses. For Pillow, OpenCV and ONNX Runtime, which release Python's lock."""
+    """Maps `work` over as many threads as PyTorch uses.
+
+    For Pillow, OpenCV and ONNX Runtime, which release Python's lock.
+    """
     with ThreadPoolExecutor(torch.get_num_threads()) as threads:
         return list(threads.map(work, inputs))
 

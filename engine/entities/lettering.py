@@ -32,9 +32,9 @@ def _lettering(pictures: Sequence[Picture], side: int, budget: float) -> list[tu
     def compute(unread: list[Picture]) -> list[list[dict[str, Any]]]:
         finder, reader = _reader(side), _reader(None)
         found = in_parallel(lambda picture: _find_lines(finder, picture, side, budget), unread)
-        readings = iter(in_parallel(partial(_read, reader), [crop for lines in found for crop, _ in lines]))
+        texts = iter(in_parallel(partial(_read, reader), [crop for lines in found for crop, _ in lines]))
         return [
-            [Lettering(text=text, box=box).model_dump() for _, box in lines if (text := next(readings))]
+            [Lettering(text=text, box=box).model_dump() for _, box in lines if (text := next(texts))]
             for lines in found
         ]
 
@@ -64,10 +64,10 @@ def _find_lines(finder: Any, picture: Picture, side: int, budget: float) -> list
 
 
 def _read(reader: Any, line: np.ndarray) -> str:
-    """Empty if it is not plainly legible."""
-    reading = reader(line)
-    text = reading.txts[0].strip() if reading.txts else ""
-    return text if sum(map(str.isalnum, text)) > 1 and reading.scores[0] >= MIN_CONFIDENCE else ""
+    """The text of one line, or "" if it is not plainly legible."""
+    result = reader(line)
+    text = result.txts[0].strip() if result.txts else ""
+    return text if sum(map(str.isalnum, text)) > 1 and result.scores[0] >= MIN_CONFIDENCE else ""
 
 
 def _largest(crops: list[np.ndarray], budget: float) -> list[int]:

@@ -55,7 +55,10 @@ def find_entities(
 
 
 def _foremost(graph: Graph, entities: list[Entity], linked: int, unlinked: int) -> list[Entity]:
-    """At most so many of each, names before common nouns, in their order."""
+    """The linked and unlinked entities to keep.
+
+    At most so many of each, names before common nouns, in their order.
+    """
     known = [entity for entity in entities if entity.node]
     known.sort(key=lambda entity: graph.node(entity.node or "").kind in COMMON)
     kept = known[:linked] + [entity for entity in entities if not entity.node][:unlinked]
@@ -63,7 +66,10 @@ def _foremost(graph: Graph, entities: list[Entity], linked: int, unlinked: int) 
 
 
 def _legible(graph: Graph, entities: list[Entity]) -> list[Entity]:
-    """Misread letters and slogans pass for names, so one that the graph lacks has to look like a name."""
+    """The entities of lettering that can be believed.
+
+    Misread letters and slogans pass for names, so one that the graph lacks has to look like a name.
+    """
 
     def believable(label: str) -> bool:
         words = label.split()

@@ -82,7 +82,10 @@ def _mentions(graph: Graph, prose: Prose, names: list[Name]) -> Iterator[Mention
 
 
 def _in_a_name(prose: Prose, tokens: list[Token], at: int) -> bool:
-    """A capital after another's, in a text that is no headline: the "Love" of "Courtney Love"."""
+    """Whether a token belongs to a name that the tagger missed.
+
+    A capital after another's, in a text that is no headline: the "Love" of "Courtney Love".
+    """
     token, capitals = tokens[at], sum(token.text[0].isupper() for token in tokens)
     follows = (
         token.joined

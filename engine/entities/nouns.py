@@ -44,7 +44,10 @@ def tokens_of(text: str) -> list[Token]:
 
 
 def is_english(tokens: list[Token]) -> bool:
-    """Otherwise its words are not read as English nouns: Spanish "pan" is no cookware."""
+    """Whether the text is English.
+
+    Otherwise its words are not read as English nouns: Spanish "pan" is no cookware.
+    """
     words = [lexicon().get(token.key) for token in tokens if token.text.islower()]
     foreign = sum(word is None or word.foreign for word in words)
     return foreign < 2 or foreign < 0.4 * len(words)
@@ -78,7 +81,10 @@ def _is_chosen(senses: list[Sense]) -> bool:
 
 
 def _is_clear(senses: list[Sense]) -> bool:
-    """A word of many senses, none of which prevails, is more likely linked wrongly than rightly."""
+    """Whether a word's sense is clear enough to link.
+
+    A word of many senses, none of which prevails, is more likely linked wrongly than rightly.
+    """
     share = 1 / sum(10 ** (sense.prior - senses[0].prior) for sense in senses)
     return senses[0].node.kind == "thing" and (
         len(senses) < 4 or share >= 0.6 or senses[0].node.id in _visible()
@@ -87,7 +93,10 @@ def _is_clear(senses: list[Sense]) -> bool:
 
 @cache
 def _visible() -> frozenset[str]:
-    """What pictures are searched for is concrete enough to be the sense meant: "fire", "house", "window"."""
+    """The senses that a picture could show.
+
+    What pictures are searched for is concrete enough to be the sense meant: "fire", "house", "window".
+    """
     return frozenset(word.node for word in vocabulary()[0])
 
 

@@ -48,7 +48,10 @@ def name_words(prose: Prose, tokens: list[Token], name: Name, names: list[Name])
 
 
 def is_place_and_event(graph: Graph, prose: Prose, words: list[Token]) -> bool:
-    """#SydneySiege is about Sydney and a siege, though the tagger takes it for one name."""
+    """Whether a tagged name is a place followed by an event.
+
+    #SydneySiege is about Sydney and a siege, though the tagger takes it for one name.
+    """
     first, rest = lexicon().get(words[0].key), [lexicon().get(token.key) for token in words[1:]]
     return (
         prose.tag_at(words[0].start) is not None
@@ -62,7 +65,10 @@ def is_place_and_event(graph: Graph, prose: Prose, words: list[Token]) -> bool:
 
 
 def link_name(graph: Graph, prose: Prose, tokens: list[Token], name: Name, english: bool) -> Mention | None:
-    """A tagged name is linked whole or not at all, and only to something of its sort."""
+    """Links a tagged name to the graph.
+
+    A tagged name is linked whole or not at all, and only to something of its sort.
+    """
     start, end = tokens[0].start, tokens[-1].end
     label = prose.text[start:end]
     words = [lexicon().get(token.key) for token in tokens]
@@ -96,7 +102,10 @@ def link_name(graph: Graph, prose: Prose, tokens: list[Token], name: Name, engli
 
 
 def _in_region(graph: Graph, senses: list[Sense], after: str) -> list[Sense]:
-    """A small town followed by its region is that region's town, or one that the graph lacks."""
+    """Narrows a town's senses by the region after it.
+
+    A small town followed by its region is that region's town, or one that the graph lacks.
+    """
     named = _REGION.match(after)
     region = named and (graph.likeliest(named[1]) or graph.likeliest(named[1].split()[0]))
     if not region or region.kind != "place" or region.note.startswith(("town", "city")):

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.graph.words import lexicon
+from engine.links import link_pattern
 from engine.records import Span
 
 MAX_CHARACTERS = 1500
 _PIECES = re.compile(
-    r"(?P<skip>(?:https?:|www\.|pic\.twitter\.com/)\S*|\bhtt?p?…|\b[RM]T\b\s*[\"“]?(?:@\w+:?)?|\\n)"
+    rf"(?P<skip>{link_pattern(bare=True, cut_off=True)}|\bhtt?p?…|\b[RM]T\b\s*[\"“]?(?:@\w+:?)?|\\n)"
     r"|(?P<escape>&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});)"
     r"|(?P<tag>#[^\W\u3400-\u9fff]+)|(?P<handle>(?<!\w)@[A-Za-z0-9_]+)|(?P<shout>\b[A-Z]{2,}\b)|(?P<other>.)",
     re.DOTALL,
@@ -37,7 +38,7 @@ class Prose:
 
 
 def to_prose(text: str) -> Prose:
-    """Without links or handles, with hashtags in words and capitals calmed."""
+    """Rewrites a post as prose: without links or handles, with hashtags in words and capitals calmed."""
     characters: list[str] = []
     origins: list[tuple[int, int]] = []
     marked: dict[str, list[Span]] = {"tag": [], "handle": []}
@@ -75,7 +76,10 @@ def to_prose(text: str) -> Prose:
 
 
 def _calm(shout: str) -> str:
-    """Words in capitals look like acronyms to the name tagger. Short unknown ones probably are."""
+    """Takes a word out of capitals.
+
+    Words in capitals look like acronyms to the name tagger. Short unknown ones probably are.
+    """
     word = lexicon().get(shout.lower())
     if word and (word.ordinary or word.zipf > 5.5) and shout not in ("US", "WHO", "LA", "IS"):
         return shout.lower()

@@ -39,7 +39,7 @@ class HalfExample(Generic[Side]):
 
 class Half(Protocol[Side]):
     def predict(self, pairs: Sequence[tuple[Side, Side]]) -> list[Outcome]:
-        """A half that was never trained gives no judgement."""
+        """An outcome for each pair. A half that was never trained gives no judgement."""
 
     def fit(self, examples: Sequence[HalfExample[Side]], progress: Progress) -> Self:
         """A copy that has also learnt from these, of which there is at least one."""
@@ -49,7 +49,10 @@ class Half(Protocol[Side]):
 
 class TextSide(Half[str], Protocol):
     def inspect(self, pair: Pair) -> "PairInspection | None":
-        """None if no entailment model has a part in this pair's score."""
+        """Opens a pair for a look inside the entailment model.
+
+        None if no entailment model has a part in this pair's score.
+        """
 
 
 class PictureSide(Half[Picture], Protocol):

@@ -5,10 +5,11 @@ from dataclasses import dataclass, fields
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import one_hot, pad
 
 from engine.cases import SubLabel
 from engine.factify.records import LABELS
+from engine.logistic import fit_logistic
 from engine.predictions import Judgement
 
 
@@ -21,7 +22,7 @@ class Head:
 
     @classmethod
     def blank(cls, features: Tensor, freedom: Tensor | float = 1.0) -> "Head":
-        """With no opinion yet, standardised on these rows."""
+        """A head with zero weights, standardised on these rows."""
         scale = features.std(0, correction=0).clamp(min=0.05) / freedom
         return cls(features.mean(0), scale, torch.zeros(len(LABELS), len(scale)), torch.zeros(len(LABELS)))
 
@@ -29,29 +30,27 @@ class Head:
         centre, scale, weight, bias = (part.to(features.device) for part in self.tensors().values())
         return (features - centre) / scale @ weight.T + bias
 
-    def fitted(
-        self, features: Tensor, labels: Sequence[SubLabel], pull: float, balance: float = 0.0
+    def fit(
+        self, features: Tensor, labels: Sequence[SubLabel], l2_penalty: float, balance: float = 0.0
     ) -> "Head":
-        """Minimises the summed loss plus `pull` times the squared distance from the present weights.
+        """Minimises the summed loss plus `l2_penalty` times the squared distance from the present weights.
 
         With `balance` 1 each class weighs the same, and with 0 each row does.
         """
         targets = targets_of(labels)
         shares = torch.bincount(targets)[targets].float() ** -balance
         shares /= shares.mean()
-        standard, before = (features - self.centre) / self.scale, self(features)
-        steps = [torch.zeros_like(part, requires_grad=True) for part in (self.weight, self.bias)]
-        optimiser = torch.optim.LBFGS(steps, max_iter=300, history_size=20, line_search_fn="strong_wolfe")
-
-        def loss() -> Tensor:
-            optimiser.zero_grad()
-            errors = cross_entropy(before + standard @ steps[0].T + steps[1], targets, reduction="none")
-            total = (errors @ shares + pull * sum(step.square().sum() for step in steps)) / len(targets)
-            total.backward()
-            return total
-
-        optimiser.step(loss)
-        return Head(self.centre, self.scale, self.weight + steps[0].detach(), self.bias + steps[1].detach())
+        inputs = pad((features - self.centre) / self.scale, (0, 1), value=1.0)  # The last is the bias's.
+        steps = fit_logistic(
+            inputs.double().numpy(),
+            one_hot(targets, len(LABELS)).bool().numpy(),
+            shares.double().numpy(),
+            c=1 / (2 * l2_penalty),
+            offset=self(features).numpy(),
+            tolerance=1e-9,
+        )
+        step = torch.from_numpy(steps).float()
+        return Head(self.centre, self.scale, self.weight + step[:-1].T, self.bias + step[-1])
 
     def tensors(self) -> dict[str, Tensor]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -85,6 +84,6 @@ def judgement_of(logits: Tensor) -> Judgement:
 
 
 def log_odds(logits: Tensor, label: SubLabel) -> Tensor:
-    """Of one label against the other two together: the score that explanations divide up."""
+    """The log-odds of one label against the other two together: the score that explanations divide up."""
     others = [place for place, other in enumerate(LABELS) if other != label]
     return logits[..., LABELS.index(label)] - logits[..., others].logsumexp(-1)

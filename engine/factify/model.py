@@ -68,7 +68,7 @@ class FactifyModel:
         write_model(folder, self.manifest, self.text.tensors() | self.pictures.tensors(), card)
 
     def predict(self, cases: Sequence[Pair], context: Context) -> list[PairAnalysis]:
-        """Any side of a pair may be missing."""
+        """Judges each pair's texts and pictures. Any side of a pair may be missing."""
         pictures = _outcomes(self.pictures, cases, _pictures, _missing_picture)
         texts = _outcomes(self.text, cases, _texts, _missing_text)
         return list(map(self._analysis, texts, pictures))
@@ -94,11 +94,17 @@ class FactifyModel:
         )
 
     def attribute(self, case: Pair, prediction: PairAnalysis, context: Context) -> PairAttribution:
-        """Takes seconds on a CPU. The paper's model weighs neither words nor regions."""
+        """The words and regions that moved a prediction.
+
+        Takes seconds on a CPU. The paper's model weighs neither words nor regions.
+        """
         return PairAttribution(words=self._words(case, prediction), regions=self.regions(case, prediction))
 
     def regions(self, pair: Pair, analysis: PairAnalysis) -> list[list[float]] | None:
-        """None for a repost, whose score rests on there being no region that differs."""
+        """What each cell of the claim's picture adds to its score.
+
+        None for a repost, whose score rests on there being no region that differs.
+        """
         if analysis.pictures and analysis.pictures.finding == "repost":
             return None
         both = _pictures(pair)
@@ -148,7 +154,10 @@ def _half_examples(
     label_of: Callable[[PairExample], SubLabel | None],
     adapting: bool,
 ) -> list[HalfExample[Side]]:
-    """None if a new half would meet one label only: it would give that label to everything."""
+    """The examples that one half can learn from.
+
+    None if a new half would meet one label only: it would give that label to everything.
+    """
     found = [
         HalfExample(sides, label, example.split == "dev")
         for example in examples

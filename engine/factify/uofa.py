@@ -23,8 +23,8 @@ from engine.errors import ModelError
 from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, HalfExample, Outcome, Side
 from engine.factify.heads import judgement_of, targets_of
 from engine.factify.records import LABELS
-from engine.factify.sentences import without_urls
 from engine.factify.text.passages import find_excerpts
+from engine.links import without_urls
 from engine.pictures import open_picture
 from engine.records import Picture, Progress
 
@@ -56,7 +56,7 @@ class Classifier(nn.Module):
 
 
 def joined(claim: Tensor, document: Tensor) -> Tensor:
-    """Section 3.2: the cosine stands between the two vectors."""
+    """Joins the two sides' vectors. Section 3.2: the cosine stands between the two vectors."""
     return torch.cat([claim, torch.cosine_similarity(claim, document)[:, None], document], dim=1)
 
 
@@ -173,7 +173,7 @@ class PaperPictures(_PaperHalf[Picture]):
 
 
 def _pixels(picture: Picture) -> Tensor:
-    """Section 3.1."""
+    """The picture at 256 x 256, as in section 3.1."""
     return torch.from_numpy(
         np.array(open_picture(picture).resize((256, 256), Image.Resampling.BILINEAR))
     ).permute(2, 0, 1)
@@ -190,7 +190,10 @@ def _xception() -> nn.Module:
 
 
 def _fit(network: Classifier, inputs: Tensor, targets: Tensor, dev: Tensor, progress: Progress) -> None:
-    """Ends with the epoch that did best on the dev rows, or without any, with the last."""
+    """Trains the network in place.
+
+    Ends with the epoch that did best on the dev rows, or without any, with the last.
+    """
     # Adam's first steps move every weight alike, which saturates the sigmoid behind a wide layer.
     rate = LEARNING_RATE * (450 / network.output.in_features) ** 2
     optimiser = torch.optim.Adam(network.parameters(), rate, fused=True)

@@ -187,7 +187,7 @@ def drop_stale_indexes(added: Path) -> None:
 
 
 def added_layers(added: Path | None) -> list[Path]:
-    """In the order in which they were added."""
+    """The folders of a desk's layers, in the order in which they were added."""
     return sorted(added.glob("[0-9]" * 6)) if added else []
 
 

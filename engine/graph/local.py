@@ -20,7 +20,10 @@ _NOTHING = pa.table({})
 def entity_layer(
     graph: Graph, label: str, kind: NodeKind, description: str, link: tuple[str, str] | None
 ) -> Layer:
-    """One edge cannot train a vector, so the new node is placed between its own words and its neighbour."""
+    """A layer that adds one entity.
+
+    One edge cannot train a vector, so the new node is placed between its own words and its neighbour.
+    """
     label, description = _checked(label, "name"), description.strip() and _checked(description, "description")
     node = "local:" + hashlib.sha256(ascii((name_key(label), kind, description)).encode()).hexdigest()[:12]
     meaning = lexicon().meanings([label], [description])

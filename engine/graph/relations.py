@@ -14,7 +14,10 @@ _VERBS = {"instance of": "is a", "subclass of": "is a kind of", "country": "belo
 
 
 def as_verb(label: str) -> str:
-    """Wikidata's "occupation" becomes "has the occupation", and its "part of" becomes "is part of"."""
+    """Words a relation as a verb.
+
+    Wikidata's "occupation" becomes "has the occupation", and its "part of" becomes "is part of".
+    """
     label = " ".join(label.replace("_", " ").split()) or "is linked to"
     first = label.split()[0]
     word = lexicon().get(first)
@@ -27,5 +30,8 @@ def as_verb(label: str) -> str:
 
 
 def toll_of(label: str) -> float:
-    """Sharing a language or an encyclopedia's pages makes nobody related."""
+    """The fixed part of the cost of a relation's edges.
+
+    Sharing a language or an encyclopedia's pages makes nobody related.
+    """
     return IDLE_TOLL if _IDLE.search(label.lower()) else TOLL

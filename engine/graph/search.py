@@ -24,7 +24,10 @@ class Route(NamedTuple):
 
 
 def cheapest_routes(graph: Adjacency, ends: Sequence[int]) -> dict[tuple[int, int], Route]:
-    """For all i < j. Where there is no route it holds the two ends, at an infinite cost."""
+    """The cheapest route between each two of the nodes.
+
+    For all i < j. Where there is no route it holds the two ends, at an infinite cost.
+    """
     distinct = list(dict.fromkeys(ends))
     best, bridges, slots, arrivals = _grow(
         graph.starts, graph.targets, graph.costs, graph.components, np.array(distinct, dtype=np.int64)

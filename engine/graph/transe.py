@@ -17,7 +17,10 @@ def first_guess(meanings: np.ndarray) -> np.ndarray:
 
 
 def fit_transe(start: np.ndarray, triples: np.ndarray, free: np.ndarray, epochs: int) -> np.ndarray:
-    """`triples` holds rows of head, relation and tail numbers. Only the `free` nodes move."""
+    """Fits TransE embeddings.
+
+    `triples` holds rows of head, relation and tail numbers. Only the `free` nodes move.
+    """
     vectors = np.array(start, dtype=np.float32, order="C")
     if len(triples):
         relations = np.zeros((triples[:, 1].max() + 1, vectors.shape[1]), dtype=np.float32)

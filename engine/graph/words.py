@@ -39,20 +39,20 @@ class Lexicon:
         self._rows = {word: row for row, word in enumerate(table["word"].to_pylist())}
         self._columns = [table[name].to_pylist() for name in Word._fields]
         # Common words say little of what a text is about, so they weigh less.
-        rarity = 1 / (1 + 10 ** (table["zipf"].to_numpy() - 5.3))
-        self._vectors = (unit(unpack(table["meaning"])) * rarity[:, None]).astype(np.float32)
+        idf = 1 / (1 + 10 ** (table["zipf"].to_numpy() - 5.3))
+        self._vectors = (unit(unpack(table["meaning"])) * idf[:, None]).astype(np.float32)
 
     def get(self, key: str) -> Word | None:
         row = self._rows.get(key)
         return None if row is None else Word(*(column[row] for column in self._columns))
 
     def zipf(self, key: str) -> float:
-        """Of a word or a phrase. Words too rare to be listed count as 2."""
+        """The Zipf frequency of a word or a phrase. Words too rare to be listed count as 2."""
         words = [self.get(part) for part in key.split()]
         return min((word.zipf if word else 2.0 for word in words), default=2.0) - 0.7 * (len(words) > 1)
 
     def meaning(self, text: str) -> np.ndarray:
-        """A unit vector, or zeros if none of the words is listed."""
+        """The text's meaning as a unit vector, or zeros if none of the words is listed."""
         rows = [self._rows[word] for word in name_key(text).split() if word in self._rows]
         return unit(self._vectors[rows].sum(axis=0))
 
@@ -61,7 +61,10 @@ class Lexicon:
         return float(self.meaning(surname) @ self.meaning(description)) >= 0.35
 
     def meanings(self, labels: Iterable[str], descriptions: Iterable[str]) -> np.ndarray:
-        """For nodes: what the name suggests and what the description says, in equal parts."""
+        """A unit vector for each node.
+
+        For nodes: what the name suggests and what the description says, in equal parts.
+        """
         pairs = zip(labels, descriptions, strict=True)
         rows = (self.meaning(label) + self.meaning(description) for label, description in pairs)
         return unit(np.fromiter(rows, dtype=(np.float32, self._vectors.shape[1])))

@@ -13,11 +13,14 @@ from engine.cases import Post
 from engine.contract import Context
 from engine.khicl.features import GRID, PostBatch, collate, to_cells
 from engine.khicl.model import KhiclModel
-from engine.khicl.text import read
+from engine.khicl.text import clean_text
 
 
 def attribute_post(model: KhiclModel, post: Post, context: Context) -> PostAttribution:
-    """The inputs are the backbones' vectors for each token and patch, where the trained part begins."""
+    """Attributes a post's logit to its words and regions.
+
+    The inputs are the backbones' vectors for each token and patch, where the trained part begins.
+    """
     (features,) = model.encode([post], context)
     settings = model.settings
     batch = collate([features], settings)
@@ -46,7 +49,7 @@ def attribute_post(model: KhiclModel, post: Post, context: Context) -> PostAttri
     weights = tokens[0, : len(offsets)].sum(-1).tolist()
     if "wording" not in settings.off:  # A linear term: its split is exact with no integral.
         wording = model.wording.by_character(features.text)
-        offsets, weights = [*offsets, *read(post.text).origins], [*weights, *wording]
+        offsets, weights = [*offsets, *clean_text(post.text).origins], [*weights, *wording]
         completeness = completeness.model_copy(update={"difference": completeness.difference + wording.sum()})
     return PostAttribution(
         words=word_weights(post.text, offsets, weights),

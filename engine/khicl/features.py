@@ -20,7 +20,7 @@ from engine.entities.linker import find_entities
 from engine.entities.records import Entity, Lettering
 from engine.khicl.blocks.pairs import Selection, select_pairs
 from engine.khicl.settings import KhiclSettings
-from engine.khicl.text import read
+from engine.khicl.text import clean_text
 from engine.khicl.tokens import Tokens, aligned_vectors, encode_tokens, frozen_vectors, tokenise
 
 GRID = 7
@@ -31,7 +31,7 @@ class Features:
     """All that the frozen parts make of one post."""
 
     text: str
-    """As read: see `engine.khicl.text`."""
+    """Cleaned: see `engine.khicl.text`."""
     tokens: Tokens
     vectors: Tensor  # (tokens, text width)
     cells: Tensor | None  # (GRID * GRID, image width)
@@ -58,7 +58,9 @@ _encoded: WeakKeyDictionary[Context, dict[tuple[object, ...], dict[Post, Feature
 def encode_posts(
     posts: Sequence[Post], settings: KhiclSettings, context: Context, tuned: PreTrainedModel | None = None
 ) -> list[Features]:
-    """Each post is encoded once in a context, however many models are fitted or tried on it.
+    """The features of each post.
+
+    Each post is encoded once in a context, however many models are fitted or tried on it.
 
     `tuned` is the model's own text backbone, if it has one. What that makes of a post is not kept.
     """
@@ -90,7 +92,7 @@ def _encode(
             image = next(images) if post.image else None
             features.append(
                 Features(
-                    text=read(post.text).text,
+                    text=clean_text(post.text).text,
                     tokens=its_tokens,
                     vectors=its_vectors,
                     cells=to_cells(image.patches[None].float())[0].half() if image else None,

@@ -176,7 +176,10 @@ class KhiclModel(nn.Module):
 
 
 def _attended(post: Features, numbers: Tensor) -> list[AttendedPair]:
-    """One record per pair, also when it is both among the nearest and among the farthest."""
+    """The entity pairs with their attention and their terms.
+
+    One record per pair, also when it is both among the nearest and among the farthest.
+    """
     merged: dict[tuple[int, int], AttendedPair] = {}
     for (pair_set, end, rank), pair in post.selection.pairs.items():
         attention, term = numbers[pair_set, end, rank].tolist()

@@ -57,5 +57,5 @@ class PostAnalysis(PostPrediction):
 
 
 def entities_of(prediction: Prediction | None) -> tuple[Entity, ...]:
-    """Empty where the model links none."""
+    """The entities of a prediction. Empty where the model links none."""
     return prediction.entities if isinstance(prediction, PostAnalysis) else ()

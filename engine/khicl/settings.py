@@ -61,12 +61,12 @@ class KhiclSettings(Record):
 
     @property
     def backbones(self) -> dict[str, Backbone]:
-        """By role."""
+        """The backbones by role."""
         return {name.removesuffix("_backbone"): value for name, value in self if isinstance(value, Backbone)}
 
     @classmethod
     def of(cls, settings: Mapping[str, JsonValue], backbones: Mapping[str, Backbone]) -> Self:
-        """From the two parts of a manifest."""
+        """Joins the two parts of a manifest."""
         return cls.model_validate(
             {**settings, **{f"{role}_backbone": each for role, each in backbones.items()}}
         )

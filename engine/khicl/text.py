@@ -1,18 +1,20 @@
-"""A post's text as the model reads it, and the way back to the characters that the user gave."""
+"""Cleans a post's text for the model, and keeps the way back to the characters that the user gave."""
 
 import html
 import re
 import unicodedata
 from dataclasses import dataclass
 
+from engine.links import link_pattern
+
 MAX_CHARACTERS = 4000
 """Far more than a backbone's tokens reach. It bounds the work on a very long text."""
 
-_PIECE = re.compile(r"(?P<gap>(?:https?://\S+|\s)+)|&#?\w{1,8};|.")
+_PIECE = re.compile(rf"(?P<gap>(?:{link_pattern()}|\s)+)|&#?\w{{1,8}};|.")
 
 
 @dataclass(frozen=True)
-class Reading:
+class CleanText:
     text: str
     """Without links, with HTML entities decoded and single spaces."""
     origins: tuple[tuple[int, int], ...]
@@ -22,7 +24,8 @@ class Reading:
         return (self.origins[start][0], self.origins[end - 1][1]) if end > start else (0, 0)
 
 
-def read(text: str) -> Reading:
+def clean_text(text: str) -> CleanText:
+    """Drops links, decodes HTML entities and evens out spaces and letter forms."""
     characters: list[str] = []
     origins: list[tuple[int, int]] = []
     for piece in _PIECE.finditer(text):
@@ -34,4 +37,4 @@ def read(text: str) -> Reading:
             plain = "" if piece["gap"] else unicodedata.normalize("NFKC", html.unescape(piece[0]))
         characters += plain
         origins += [piece.span()] * len(plain)
-    return Reading("".join(characters), tuple(origins))
+    return CleanText("".join(characters), tuple(origins))

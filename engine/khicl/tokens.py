@@ -14,7 +14,7 @@ from engine.backbones.cache import cached
 from engine.backbones.deberta import run_layers
 from engine.backbones.device import fast_arithmetic
 from engine.backbones.pinned import NLI, Backbone
-from engine.khicl.text import read
+from engine.khicl.text import clean_text
 
 MAX_TOKENS = 128
 
@@ -29,25 +29,25 @@ class Tokens:
 
 
 def tokenise(text: str, backbone: Backbone) -> Tokens:
-    reading = read(text)
+    cleaned = clean_text(text)
     # Cut here, not by the tokenizer: its truncation setting is shared between threads.
-    encoded = hub.tokenizer(backbone)(reading.text, return_offsets_mapping=True, split_special_tokens=True)
+    encoded = hub.tokenizer(backbone)(cleaned.text, return_offsets_mapping=True, split_special_tokens=True)
     opening, *ids, closing = encoded["input_ids"]
     offsets = encoded["offset_mapping"][1:-1][:MAX_TOKENS]
     return Tokens(
         ids=(opening, *ids[:MAX_TOKENS], closing),
-        offsets=tuple(reading.origin(start, end) for start, end in offsets),
+        offsets=tuple(cleaned.origin(start, end) for start, end in offsets),
         cut_short=len(ids) > MAX_TOKENS,
     )
 
 
 def encode_tokens(encoder: PreTrainedModel, texts: Sequence[Tokens]) -> list[Tensor]:
-    """(tokens, width) for each text."""
+    """Runs the encoder, and returns (tokens, width) for each text."""
     return list(map(_of_words, encoder(*padded([text.ids for text in texts]))[0], texts))
 
 
 def _of_words(states: Tensor, text: Tokens) -> Tensor:
-    """Without the padding, and the opening and closing tokens, which are no word's."""
+    """The states without the padding, and the opening and closing tokens, which are no word's."""
     return states[1 : len(text.ids) - 1]
 
 
@@ -55,17 +55,17 @@ def frozen_vectors(texts: Sequence[Tokens], backbone: Backbone) -> list[Tensor]:
     by_key = {str(text.ids): text for text in texts}
 
     def compute(keys: list[str]) -> list[Tensor]:
-        encoder, unread = hub.text_encoder(backbone), [by_key[key] for key in keys]
+        encoder, uncached = hub.text_encoder(backbone), [by_key[key] for key in keys]
         vectors: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
-            for places, (ids, mask) in padded_batches([text.ids for text in unread]):
+            for places, (ids, mask) in padded_batches([text.ids for text in uncached]):
                 states = (
                     last(run_layers(encoder, ids, mask)).states
                     if backbone.name == NLI.name
                     else encoder(ids, mask)[0]
                 )
                 for place, row in zip(places, states.half().cpu(), strict=True):
-                    vectors[place] = _of_words(row, unread[place]).clone()
+                    vectors[place] = _of_words(row, uncached[place]).clone()
         return [vectors[place] for place in range(len(keys))]
 
     return cached(f"tokens {backbone.key}", [str(text.ids) for text in texts], compute)

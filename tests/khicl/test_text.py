@@ -4,24 +4,24 @@ from hypothesis import strategies as st
 
 from engine.khicl.additions.wording import Wording
 from engine.khicl.doubt import unreadable_because
-from engine.khicl.text import read
+from engine.khicl.text import clean_text
 from engine.language import language_of
 
 
 def test_links_go_and_entities_are_decoded_with_offsets_kept():
     text = "Fire 🔥 &amp;  smoke http://t.co/x in Paris https://t.co/y"
-    reading = read(text)
-    assert reading.text == "Fire 🔥 & smoke in Paris"
-    start, end = reading.origin(reading.text.index("Paris"), len(reading.text))
+    cleaned = clean_text(text)
+    assert cleaned.text == "Fire 🔥 & smoke in Paris"
+    start, end = cleaned.origin(cleaned.text.index("Paris"), len(cleaned.text))
     assert text[start:end] == "Paris"
 
 
 @given(st.text())
 def test_every_character_read_comes_from_the_text_in_order(text):
-    reading = read(text)
-    assert len(reading.origins) == len(reading.text)
-    assert list(reading.origins) == sorted(reading.origins)
-    assert all(0 <= start < end <= len(text) for start, end in reading.origins)
+    cleaned = clean_text(text)
+    assert len(cleaned.origins) == len(cleaned.text)
+    assert list(cleaned.origins) == sorted(cleaned.origins)
+    assert all(0 <= start < end <= len(text) for start, end in cleaned.origins)
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,8 @@ def test_words_are_whole_add_up_and_change_no_other_score(model, monkeypatch):
 
 
 def test_attention_comes_by_layer_and_head(model):
-    reading = model.text.inspect(Pair("It is open.", "It is shut."))
-    attention, count = reading.attention(), len(reading.tokens())
+    inspection = model.text.inspect(Pair("It is open.", "It is shut."))
+    attention, count = inspection.attention(), len(inspection.tokens())
     assert attention.shape == (12, 12, count, count)
     assert np.allclose(attention.sum(-1), 1, atol=1e-4)
 

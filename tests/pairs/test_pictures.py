@@ -20,7 +20,7 @@ def jpeg(image):
     return content.getvalue()
 
 
-def judge(model, claim, document):
+def predict(model, claim, document):
     return model.predict([Pair(claim_image=jpeg(claim), document_image=jpeg(document))], Context())[0]
 
 
@@ -37,7 +37,7 @@ def reposted(image):
 
 
 def test_a_cropped_mirrored_framed_copy_is_a_repost(model):
-    analysis = judge(model, reposted(photo()), photo())
+    analysis = predict(model, reposted(photo()), photo())
     assert (analysis.image.label, analysis.pictures.finding) == ("entailed", "repost")
     assert analysis.pictures.alignment.mirrored and picture_warning(analysis) is None
     claim, document = aligned_pictures(jpeg(reposted(photo())), jpeg(photo()), analysis.pictures.alignment)
@@ -47,7 +47,7 @@ def test_a_cropped_mirrored_framed_copy_is_a_repost(model):
 def test_a_pasted_object_is_found_where_it_is_even_in_a_repost(model):
     forged = photo()
     forged.paste(photo("cat").resize((70, 50)), (320, 200))
-    analysis = judge(model, reposted(forged), photo())
+    analysis = predict(model, reposted(forged), photo())
     assert (analysis.image.label, analysis.pictures.finding) == ("refuted", "doctored")
     box = analysis.pictures.changes[0]
     assert box.left < 0.25 < box.right < 0.4 and 0.5 < box.top < 0.7 < box.bottom
@@ -58,13 +58,13 @@ def test_an_object_added_to_an_empty_sky_is_doctoring(model):
     original = ImageOps.pad(photo(), (480, 440), color="skyblue", centering=(0.5, 1))
     forged = original.copy()
     ImageDraw.Draw(forged).ellipse((170, 40, 300, 70), "dimgray")
-    assert judge(model, forged, original).pictures.finding == "doctored"
+    assert predict(model, forged, original).pictures.finding == "doctored"
 
 
 @pytest.mark.parametrize("side", ["claim", "document"])
 def test_a_stamp_is_read_and_is_not_doctoring(model, side):
     sides = [lettered(photo(), "FALSE"), photo()]
-    match = judge(model, *(sides if side == "claim" else reversed(sides))).pictures
+    match = predict(model, *(sides if side == "claim" else reversed(sides))).pictures
     assert match.finding == "repost"
     assert [(overlay.side, overlay.text) for overlay in match.overlays] == [(side, "FALSE")]
 
@@ -72,23 +72,23 @@ def test_a_stamp_is_read_and_is_not_doctoring(model, side):
 def test_a_stamp_does_not_hide_a_forgery_elsewhere(model):
     forged = lettered(photo(), "BREAKING")
     forged.paste(photo("cat").resize((70, 50)), (320, 200))
-    assert judge(model, forged, photo()).pictures.finding == "doctored"
+    assert predict(model, forged, photo()).pictures.finding == "doctored"
 
 
 def test_rewritten_lettering_is_doctoring(model):
     signs = [lettered(photo(), text) for text in ("VOTE NO", "VOTE YES")]
-    assert judge(model, *signs).pictures.finding == "doctored"
+    assert predict(model, *signs).pictures.finding == "doctored"
 
 
 def test_a_corner_logo_is_not_doctoring(model):
     marked = photo()
     ImageDraw.Draw(marked).regular_polygon((440, 35, 22), 5, fill="lime")
-    match = judge(model, marked, photo()).pictures
+    match = predict(model, marked, photo()).pictures
     assert match.finding == "repost" and [overlay.text for overlay in match.overlays] == [""]
 
 
 def test_another_photo_is_unrelated_and_gets_a_warning(model):
-    analysis = judge(model, photo("cat"), photo())
+    analysis = predict(model, photo("cat"), photo())
     assert (analysis.image.label, analysis.pictures.finding) == ("not_entailed", "unrelated")
     assert picture_warning(analysis)
 
@@ -96,8 +96,8 @@ def test_another_photo_is_unrelated_and_gets_a_warning(model):
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (64, 64)])
 def test_blank_and_sliver_pictures_are_judged(model, size):
     blank = Image.new("RGB", size, "white")
-    assert judge(model, blank, blank).pictures.finding == "repost"
-    assert judge(model, blank, photo()).pictures.finding == "unrelated"
+    assert predict(model, blank, blank).pictures.finding == "repost"
+    assert predict(model, blank, photo()).pictures.finding == "unrelated"
 
 
 def test_a_damaged_picture_is_a_picture_error(model):

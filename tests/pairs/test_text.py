@@ -8,10 +8,10 @@ from engine.backbones.cache import clear_cache
 from engine.backbones.deberta import run_layers
 from engine.cases import Pair
 from engine.contract import Context
-from engine.factify.sentences import LONGEST, split_sentences
 from engine.factify.text import reader
 from engine.factify.text.half import cues
 from engine.factify.text.passages import find_excerpts
+from engine.sentences import LONGEST, split_sentences
 
 CLAIM = "The harbour bridge in Tarvik was closed for nine days in April."
 REPORT = "Engineers kept Tarvik's harbour bridge shut for nine days in April while they replaced a cable."

@@ -42,7 +42,7 @@ def test_the_three_rules(text, image, expected):
 def test_a_balanced_head_does_not_learn_the_class_shares():
     features, labels = torch.ones(100, 1), ["entailed"] * 80 + ["not_entailed"] * 15 + ["refuted"] * 5
     for balance, expected in ((1.0, [1 / 3] * 3), (0.0, [0.8, 0.15, 0.05])):
-        head = Head.blank(features).fitted(features, labels, pull=0.001, balance=balance)
+        head = Head.blank(features).fit(features, labels, l2_penalty=0.001, balance=balance)
         assert head(features)[0].softmax(0).tolist() == pytest.approx(expected, abs=0.01)
 
 

@@ -7,6 +7,8 @@ import unicodedata
 
 import numpy as np
 
+from engine.links import link_pattern
+
 HASHES = 128
 BANDS = 16
 """Texts share a bucket if the four hashes of one band agree: 99% of those that overlap by 0.7 do."""
@@ -16,7 +18,7 @@ SHINGLE = 5
 MIN_BYTES = 12
 MAX_CHARACTERS = 5000
 
-_NOISE = re.compile(r"https?://[!-~]+|\b(?:rt|mt|via) @\w+|^(?:@\w+\s+)+")
+_NOISE = re.compile(link_pattern(ascii_only=True) + r"|\b(?:rt|mt|via) @\w+|^(?:@\w+\s+)+")
 _FACTORS = np.frombuffer(hashlib.shake_128(b"factloupe").digest(8 * HASHES), "<u8") | np.uint64(1)
 _PLACES = np.uint64(256) ** np.arange(SHINGLE, dtype=np.uint64)
 

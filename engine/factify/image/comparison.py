@@ -70,6 +70,9 @@ def copy_features(differences: Pixels, agreement: float) -> Tensor:
 
 
 def scene_features(claim: Tensor, document: Tensor, matches: int) -> Tensor:
-    """From SigLIP's pooled vectors, one or a batch. Gradients flow through it."""
+    """The cosine of two pictures, and how many keypoints they share.
+
+    From SigLIP's pooled vectors, one or a batch. Gradients flow through it.
+    """
     cosine = torch.cosine_similarity(claim.float(), document.float(), dim=-1)
     return torch.stack([cosine, torch.full_like(cosine, math.log1p(max(matches - 5, 0)))], dim=-1)

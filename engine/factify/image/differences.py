@@ -22,7 +22,7 @@ class Patch:
 
 
 def shared_interior(pictures: Overlaid) -> Pixels:
-    """Without the rim, where resampling mixes in what lies outside."""
+    """Where both pictures have content, without the rim, where resampling mixes in what lies outside.."""
     return ndimage.minimum_filter(pictures.shared, 2 * MARGIN + 1, mode="constant")
 
 
@@ -55,7 +55,7 @@ def detail_agreement(pictures: Overlaid) -> float:
 
 
 def changed_patches(differences: Pixels) -> list[Patch]:
-    """The weightiest first. Changed pixels near each other make one patch."""
+    """The patches that differ. The weightiest first. Changed pixels near each other make one patch."""
     changed = cv2.GaussianBlur(differences, (0, 0), 1.5) > CHANGED
     labels, count = ndimage.label(ndimage.maximum_filter(changed, 11))
     weights = ndimage.sum_labels(differences, labels, range(1, count + 1))

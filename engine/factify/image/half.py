@@ -20,8 +20,8 @@ from engine.factify.records import PictureMatch
 from engine.records import Picture, Progress
 
 PICTURE_WIDTHS = {"copies": comparison.COPY_FEATURES, "scenes": comparison.SCENE_FEATURES}
-PULL = 0.1
-ADAPTING_PULL = 3.0
+L2_PENALTY = 0.1
+ADAPTING_L2_PENALTY = 3.0
 
 
 class _Measured(NamedTuple):
@@ -52,8 +52,10 @@ class PictureHalf:
         for name in sorted({each.head for each in measured}):
             places = [place for place, each in enumerate(measured) if each.head == name]
             features = torch.stack([measured[place].features for place in places])
-            start, pull = (heads[name], ADAPTING_PULL) if name in heads else (Head.blank(features), PULL)
-            heads[name] = start.fitted(features, [examples[place].label for place in places], pull)
+            start, l2_penalty = (
+                (heads[name], ADAPTING_L2_PENALTY) if name in heads else (Head.blank(features), L2_PENALTY)
+            )
+            heads[name] = start.fit(features, [examples[place].label for place in places], l2_penalty)
         return replace(self, heads=heads)
 
     def regions(self, claim: Picture, document: Picture, label: SubLabel) -> list[list[float]]:
@@ -72,7 +74,10 @@ class PictureHalf:
 
 
 def _finding(label: SubLabel, copies: PictureMatch | None) -> PictureMatch | None:
-    """None where a desk's labels taught the head something that the four findings do not cover."""
+    """What a label says of two pictures.
+
+    None where a desk's labels gave the head something that the four findings do not cover.
+    """
     if copies and label == "refuted":
         return copies.model_copy(update={"finding": "doctored"})
     if copies and label == "entailed":

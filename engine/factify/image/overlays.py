@@ -65,7 +65,10 @@ def _moved(box: Box, alignment: Alignment) -> Box:
 
 
 def _is_new(box: Box, pictures: Overlaid, differences: Pixels) -> bool:
-    """Lettering that both copies carry may be read in only one. Its pixels then agree."""
+    """Whether a line is on one copy only.
+
+    Lettering that both copies carry may be read in only one. Its pixels then agree.
+    """
     area = _slices(box, differences)
     shared = pictures.shared[area]
     return bool(shared.size and (shared.mean() < 0.5 or (differences[area] > CHANGED).mean() > 0.1))

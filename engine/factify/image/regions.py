@@ -34,7 +34,10 @@ def cell_numbers(height: int, width: int, grid: int) -> Tensor:
 
 
 def _shares_of_difference(head: Head, copies: Copies, label: SubLabel) -> Tensor:
-    """Shapley values, since the head asks for the strongest difference, which several cells may share."""
+    """Each cell's share of a copy's score.
+
+    Shapley values, since the head asks for the strongest difference, which several cells may share.
+    """
     height, width = copies.differences.shape
     cells = cell_numbers(height, width, COPY_GRID).numpy()
 

@@ -15,7 +15,6 @@ from engine.cases import Pair, SubLabel
 from engine.factify.halves import UNTRAINED_TEXT, HalfExample, Outcome
 from engine.factify.heads import Head, judgement_of, pack_heads
 from engine.factify.records import LABELS
-from engine.factify.sentences import without_urls
 from engine.factify.text import reader
 from engine.factify.text.passages import (
     CLAIM_CHARACTERS,
@@ -26,6 +25,7 @@ from engine.factify.text.passages import (
     has_words,
 )
 from engine.khicl.doubt import unreadable_because
+from engine.links import without_urls
 from engine.records import Progress
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ WARNING_CUES = slice(3, 5)
 OWN_LOGITS = slice(CUES, CUES + len(LABELS))
 TEXT_WIDTHS = {"read": CUES + reader.WIDTH, "skipped": CUES}
 
-PULL = 1200.0
+L2_PENALTY = 1200.0
 CUE_FREEDOM = 10.0
-ADAPTING_PULL = 400.0
+ADAPTING_L2_PENALTY = 400.0
 ADAPTING_BALANCE = 0.7
 TRUST = 0.04
 CAUTION = 0.25
@@ -52,7 +52,7 @@ _CAPTION = re.compile(r"\b(?:photo(?:graph)?|picture|image|screenshot|video|foot
 @dataclass(frozen=True)
 class TextHalf:
     heads: Mapping[str, Head] = field(default_factory=dict)
-    """`read` weighs an encoded pair. `skipped` judges unrelated documents unread; without it, all are read."""
+    """`read` weighs an encoded pair. `skipped`, if there is one, judges unrelated documents unread."""
     entailment: Backbone = reader.ENTAILMENT
     sentence: Backbone = MINILM
 
@@ -110,20 +110,20 @@ class TextHalf:
         for name, wanted in (("read", False), ("skipped", True)):
             if places := [place for place, skip in enumerate(skipped) if skip == wanted]:
                 features = torch.stack([rows[place] for place in places])
-                heads[name] = self._fitted(name, features, [examples[place].label for place in places])
+                heads[name] = self._fit_head(name, features, [examples[place].label for place in places])
         return replace(self, heads=heads)
 
     def tensors(self) -> dict[str, Tensor]:
         return pack_heads(self.heads)
 
-    def _fitted(self, name: str, features: Tensor, labels: Sequence[SubLabel]) -> Head:
+    def _fit_head(self, name: str, features: Tensor, labels: Sequence[SubLabel]) -> Head:
         if name == "skipped":
-            return (self.heads.get(name) or Head.blank(features)).fitted(features, labels, pull=1.0)
+            return (self.heads.get(name) or Head.blank(features)).fit(features, labels, l2_penalty=1.0)
         if name in self.heads:
-            return self.heads[name].fitted(features, labels, ADAPTING_PULL, ADAPTING_BALANCE)
+            return self.heads[name].fit(features, labels, ADAPTING_L2_PENALTY, ADAPTING_BALANCE)
         freedom = torch.ones(features.shape[1])
         freedom[: OWN_LOGITS.stop] = CUE_FREEDOM
-        return _tempered(Head.blank(features, freedom).fitted(features, labels, PULL, balance=1.0))
+        return _tempered(Head.blank(features, freedom).fit(features, labels, L2_PENALTY, balance=1.0))
 
 
 def _tempered(head: Head) -> Head:
@@ -149,7 +149,10 @@ def cues(excerpt: Excerpt) -> Tensor:
 
 
 def _unrelated(excerpt: Excerpt, document: str) -> bool:
-    """A short document is always read: a false caption may share no word with the true one."""
+    """Whether a document is too far from the claim to be worth encoding.
+
+    A short document is always read: a false caption may share no word with the true one.
+    """
     return len(document) > READ_CHARACTERS and excerpt.similarity < 0.3 and excerpt.coverage < 0.5
 
 

@@ -40,7 +40,7 @@ class PairInspection:
         return [token.removeprefix("▁") or "␣" for token in self.encoding.tokens()]
 
     def attention(self) -> Tensor:
-        """(layers, heads, from, to)"""
+        """The entailment model's attention weights: (layers, heads, from, to)."""
         with torch.no_grad():
             return torch.cat([layer.attention for layer in self._layers(self._all_visible())]).cpu()
 

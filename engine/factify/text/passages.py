@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from Stemmer import Stemmer
 
 from engine.backbones.pinned import MINILM, Backbone
 from engine.backbones.sentence_vectors import encode_sentences
-from engine.factify.sentences import split_sentences, without_urls
+from engine.links import without_urls
 from engine.records import Span
+from engine.sentences import split_sentences
 
 READ_CHARACTERS = 600
 CLAIM_CHARACTERS = 600
@@ -66,21 +68,22 @@ class _Document:
     stems: list[frozenset[str]]
     counts: Counter[str]
 
-    def rarities(self, claim: str) -> dict[str, float]:
-        """The claim's words, weighted by how few sentences hold them. The weights sum to 1."""
-        rarity = {
+    def idf(self, claim: str) -> dict[str, float]:
+        """The IDF of each of the claim's stems over the sentences, scaled to sum to 1."""
+        weights = {
             stem: math.log(1 + len(self.spans) / (1 + self.counts[stem])) for stem in sorted(stems_of(claim))
         }
-        total = sum(rarity.values())
-        return {stem: weight / total for stem, weight in rarity.items()}
+        total = sum(weights.values())
+        return {stem: weight / total for stem, weight in weights.items()}
 
-    def shared(self, at: int, rarities: dict[str, float]) -> float:
-        return sum(weight for stem, weight in rarities.items() if stem in self.stems[at])
+    def shared(self, at: int, idf: dict[str, float]) -> float:
+        return sum(weight for stem, weight in idf.items() if stem in self.stems[at])
 
 
 def stems_of(text: str) -> frozenset[str]:
-    words = re.findall(r"\w+", text.casefold())
-    return frozenset(word.removesuffix("s")[:6] for word in words if word not in ENGLISH_STOP_WORDS) - {""}
+    """The Snowball stems of the words that are no stop words."""
+    words = [word for word in re.findall(r"\w+", text.casefold()) if word not in ENGLISH_STOP_WORDS]
+    return frozenset(Stemmer("english", 0).stemWords(words))  # Threads cannot share a stemmer.
 
 
 def has_words(text: str) -> bool:
@@ -88,8 +91,11 @@ def has_words(text: str) -> bool:
 
 
 def find_excerpts(texts: Sequence[tuple[str, str]], backbone: Backbone = MINILM) -> list[Excerpt]:
-    """For each claim and document, both with words. Shared words make a shortlist, and MiniLM ranks it."""
-    claims = [claim_as_read(claim) for claim, _ in texts]
+    """An excerpt for each claim and document, both with words.
+
+    Shared words make a shortlist, and MiniLM ranks it.
+    """
+    claims = [clean_claim(claim) for claim, _ in texts]
     documents = [_split(document) for _, document in texts]
     shortlists = list(map(_shortlist, claims, documents))
     groups = [
@@ -105,7 +111,7 @@ def find_excerpts(texts: Sequence[tuple[str, str]], backbone: Backbone = MINILM)
     ]
 
 
-def claim_as_read(claim: str) -> str:
+def clean_claim(claim: str) -> str:
     blanked = without_urls(claim)
     return blanked[: len(blanked) - len(blanked.lstrip()) + CLAIM_CHARACTERS]
 
@@ -120,8 +126,8 @@ def _split(text: str) -> _Document:
 
 
 def _shortlist(claim: str, document: _Document) -> list[int]:
-    rarities = document.rarities(claim)
-    return sorted(range(len(document.spans)), key=lambda at: -document.shared(at, rarities))[:SHORTLIST]
+    idf = document.idf(claim)
+    return sorted(range(len(document.spans)), key=lambda at: -document.shared(at, idf))[:SHORTLIST]
 
 
 def _excerpt(claim: str, document: _Document, cosines: dict[int, float]) -> Excerpt:
@@ -146,7 +152,10 @@ def _excerpt(claim: str, document: _Document, cosines: dict[int, float]) -> Exce
 
 
 def _passages(claim: str, document: _Document, evidence: Sequence[Span]) -> tuple[Span, ...]:
-    """Best first: by how much of the claim each covers, its length, and whether it has the best sentence."""
+    """Joins neighbouring sentences of the evidence.
+
+    Best first: by how much of the claim each covers, its length, and whether it has the best sentence.
+    """
     passages: list[Span] = []
     for span in evidence:
         for place, passage in enumerate(passages):
@@ -157,33 +166,36 @@ def _passages(claim: str, document: _Document, evidence: Sequence[Span]) -> tupl
                 break
         else:
             passages.append(span)
-    rarities = document.rarities(claim)
+    idf = document.idf(claim)
 
     def worth(passage: Span) -> float:
         text = document.text[passage.start : passage.end]
-        covered = sum(rarities[stem] for stem in sorted(stems_of(text) & rarities.keys()))
+        covered = sum(idf[stem] for stem in sorted(stems_of(text) & idf.keys()))
         return covered + 0.1 * (passage == passages[0]) + 0.08 * math.log(len(text))
 
     return tuple(sorted(passages, key=worth, reverse=True))
 
 
 def _ranked(claim: str, document: _Document, cosines: dict[int, float]) -> list[int]:
-    """Best first. A word counts for less once a better sentence has it, so that each adds something."""
-    rarities, left = document.rarities(claim), dict(cosines)
+    """Ranks the shortlist.
+
+    Best first. A word counts for less once a better sentence has it, so that each adds something.
+    """
+    idf, left = document.idf(claim), dict(cosines)
     ranked = []
     while left:
-        best = max(left, key=lambda at: left[at] + WORDS_WEIGHT * document.shared(at, rarities))
+        best = max(left, key=lambda at: left[at] + WORDS_WEIGHT * document.shared(at, idf))
         ranked.append(best)
         del left[best]
-        for stem in document.stems[best] & rarities.keys():
-            rarities[stem] *= REPEAT_DISCOUNT
+        for stem in document.stems[best] & idf.keys():
+            idf[stem] *= REPEAT_DISCOUNT
     return ranked
 
 
 def _ruling(document: _Document, ranked: list[int]) -> list[int]:
-    """A fact-check quotes a claim and then rules on it, often in none of its words: "This is false."
+    """The ruling just after the best sentence, else the most relevant one, else the document's last.
 
-    The ruling just after the best sentence, else the most relevant one, else the document's last.
+    A fact-check quotes a claim and then rules on it, often in none of its words: "This is false."
     """
     following = range(ranked[0], len(document.spans))
     places = [*following[1 : 1 + RULING_REACH], *ranked[1:], *reversed(following[1:])]

@@ -1,4 +1,4 @@
-"""A second reading for posts that pass on a striking picture.
+"""A second set of weights for posts that pass on a striking picture.
 
 What marks an unverified report, the tone of breaking news, marks a real photo among such posts. So the
 more a post looks like one, the more the direct terms give way to weights that judge the picture alone.
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 STEEPNESS = 2.0
 HALFWAY = 1.0
-"""The likeness at which both readings count alike. Above zero, as a mistake costs most on news."""
+"""The likeness at which both sets of weights count alike. Above zero, as a mistake costs most on news."""
 
 
 class Viral(nn.Module):

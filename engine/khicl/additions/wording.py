@@ -26,7 +26,6 @@ _SIZES: dict[Language, tuple[int, ...]] = {"en": (3, 4, 5), "zh": (1, 2, 3)}
 
 
 class Wording(nn.Module):
-    rarity: Tensor
     weights: Tensor
     offset: Tensor
     signature: Tensor
@@ -34,10 +33,15 @@ class Wording(nn.Module):
     def __init__(self, language: Language) -> None:
         super().__init__()
         self.sizes = _SIZES[language]
-        self.register_buffer("rarity", torch.zeros(BUCKETS, dtype=torch.half))  # Zero: never seen.
+        self.register_buffer("rarity", torch.zeros(BUCKETS, dtype=torch.half))
         self.register_buffer("weights", torch.zeros(BUCKETS, dtype=torch.half))
         self.register_buffer("offset", torch.zeros(()))
         self.register_buffer("signature", torch.zeros(BUCKETS, dtype=torch.bool))
+
+    @property
+    def idf(self) -> Tensor:
+        """Of each bucket, and zero for one that was never seen. Saved models call it `rarity`."""
+        return self.get_buffer("rarity")
 
     def grams(self, text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The distinct n-grams within words, hashed, and the position where each first occurs."""
@@ -53,7 +57,7 @@ class Wording(nn.Module):
     def learn_vocabulary(self, texts: Sequence[str], events: Sequence[str]) -> None:
         """Counts n-grams, and notes those of the names that are common in one event and rare in the rest."""
         counts = self._counts(texts)
-        self.rarity.copy_(torch.from_numpy((counts > 0) * (np.log((1 + len(texts)) / (1 + counts)) + 1)))
+        self.idf.copy_(torch.from_numpy((counts > 0) * (np.log((1 + len(texts)) / (1 + counts)) + 1)))
         signature = counts > 0  # With a single event there is no rest to tell it from.
         if len(sizes := Counter(events)) > 1:
             signature = np.zeros(BUCKETS, bool)
@@ -85,8 +89,8 @@ class Wording(nn.Module):
         return np.bincount(np.concatenate([self.grams(text)[0] for text in texts]), minlength=BUCKETS)
 
     def _values(self, grams: NDArray[np.int64]) -> NDArray[np.float32]:
-        rarity = self.rarity[grams].float().cpu().numpy()
-        return rarity / max(np.linalg.norm(rarity), 1)
+        idf = self.idf[grams].float().cpu().numpy()
+        return idf / max(np.linalg.norm(idf), 1)
 
     def _familiarity(self, grams: NDArray[np.int64]) -> float:
         return float(np.interp(int(self.signature[grams].sum()), SIGNATURE_GRAMS, [0, 1]))

@@ -18,7 +18,7 @@ class JointDictionary(nn.Module):
         self.feed_forward = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, width))
 
     def forward(self, sequence: Tensor) -> Tensor:
-        """(batch, length, width) in and out."""
+        """Rebuilds each vector from the dictionary's atoms. (batch, length, width) in and out."""
         # Queries do not see one another, so the batch goes in as one long sequence.
         atoms = self.atoms[None]
         rebuilt = self.attention(sequence.flatten(0, 1)[None], atoms, atoms, need_weights=False)[0]

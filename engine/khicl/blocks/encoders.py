@@ -12,7 +12,10 @@ _switching = threading.Lock()
 
 @contextmanager
 def _without_cudnn() -> Iterator[None]:
-    """cuDNN refuses to backpropagate through an LSTM in eval mode. Its switch is one for all threads."""
+    """Switches cuDNN off for a block.
+
+    cuDNN refuses to backpropagate through an LSTM in eval mode. Its switch is one for all threads.
+    """
     with _switching, torch.backends.cudnn.flags(enabled=False):
         yield
 
@@ -27,7 +30,7 @@ class TextEncoder(nn.Module):
         self.project = nn.Linear(width, width)
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        """(batch, length, inputs) to (batch, length, width)."""
+        """Projects the backbone's vectors. (batch, length, inputs) to (batch, length, width)."""
         # Each text is reversed within its own length, so padding comes last in both directions and
         # reaches no real token. A packed sequence does the same several times slower on a CPU.
         place = torch.arange(tokens.shape[1], device=tokens.device)
@@ -47,7 +50,10 @@ class ImageEncoder(nn.Module):
         self.normalise = nn.BatchNorm1d(width)
 
     def forward(self, patches: Tensor, present: Tensor) -> Tensor:
-        """(batch, cells, inputs) to (batch, cells, width). Missing pictures are left at zero."""
+        """Projects the backbone's vectors.
+
+        (batch, cells, inputs) to (batch, cells, width). Missing pictures are left at zero.
+        """
         cells = patches.new_zeros(*patches.shape[:2], self.convolve.out_features)
         if present.any():
             seen = self.convolve(patches)[present]

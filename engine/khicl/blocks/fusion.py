@@ -16,7 +16,7 @@ class Pool(nn.Module):
 
 
 def masked_mean(sequence: Tensor, mask: Tensor) -> Tensor:
-    """(batch, length, width) to (batch, width)."""
+    """Averages over the positions that the mask keeps: (batch, length, width) to (batch, width)."""
     shares = mask / mask.sum(1, keepdim=True).clamp(min=1)
     return (shares[:, None] @ sequence)[:, 0]
 

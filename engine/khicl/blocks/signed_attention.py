@@ -26,7 +26,10 @@ class SignedAttention(nn.Module):
         self.query = nn.Linear(inputs, pair_width, bias=False)
 
     def forward(self, post: Tensor, pairs: Tensor, distances: Tensor, mask: Tensor) -> Attention:
-        """`post` is (batch, inputs); `pairs` is (batch, pair sets, 2, k, pair width)."""
+        """Attends from the post to its entity pairs.
+
+        `post` is (batch, inputs); `pairs` is (batch, pair sets, 2, k, pair width).
+        """
         sign = post.new_tensor([[1.0], [-1.0]])
         scores = sign * torch.einsum("bw,bsekw->bsek", self.query(post), pairs) / pairs.shape[-1] ** 0.5
         strength = scores.masked_fill(~mask, -1e9).softmax(-1) * mask

@@ -66,7 +66,7 @@ def descend(model: KhiclModel, train: Labelled, dev: Labelled, recipe: Recipe, p
 
 @torch.no_grad()
 def logits_of(model: KhiclModel, posts: Sequence[Features]) -> np.ndarray:
-    """Without the wording term."""
+    """The posts' logits without the wording term."""
     parts = [model.network(_batch(model, chunk), model.settings.off).logit for chunk in chunked(posts, 64)]
     return torch.cat(parts).cpu().numpy()
 
@@ -101,7 +101,10 @@ def _batch(model: KhiclModel, posts: Sequence[Features]) -> PostBatch:
 
 
 def _batches(posts: Sequence[Features], size: int, random: np.random.Generator) -> list[list[int]]:
-    """In random order, each of texts about as long, so that little is spent on padding."""
+    """Deals the posts into batches.
+
+    In random order, each of texts about as long, so that little is spent on padding.
+    """
     lengths = np.array([len(post.vectors) for post in posts]) * random.uniform(0.6, 1.4, len(posts))
     batches = list(chunked(np.argsort(lengths).tolist(), size))
     return [batches[number] for number in random.permutation(len(batches))]

@@ -55,7 +55,7 @@ def fit_wording(model: KhiclModel, train: Labelled, logits: ArrayLike, c: float)
     """Fits the wording to what `logits` leave unexplained."""
     wording = model.wording
     wording.learn_vocabulary(train.texts, [example.event for example in train.examples])
-    seen: Tensor = wording.rarity.nonzero()[:, 0]
+    seen: Tensor = wording.idf.nonzero()[:, 0]
     inputs = wording.vectors(train.texts)[:, seen.cpu().numpy()]
     weights = fit_logistic(inputs, train.truth, np.ones(len(train)), c, logits)
     wording.weights.zero_()[seen] = wording.weights.new_tensor(weights)
