@@ -30,7 +30,7 @@ _FREE = (
 
 
 @dataclass(frozen=True)
-class Query:
+class QueueQuery:
     lanes: Sequence[tuple[str, str]]
     """The statuses and kinds to look in. Each has a stretch of the indexes to itself."""
     order: str
@@ -41,7 +41,7 @@ class Query:
 
 
 def first_keys(
-    connection: Connection, query: Query, limit: int, free_for: str | None, now: datetime
+    connection: Connection, query: QueueQuery, limit: int, free_for: str | None, now: datetime
 ) -> list[int]:
     """With `free_for`, only items that no colleague holds and this reviewer has not skipped or judged."""
     rank = None if query.order == "age" else items.c[query.order]
@@ -77,7 +77,7 @@ def _holds_many(connection: Connection, lanes: Sequence[tuple[str, str]], risk: 
     )
 
 
-def _narrowed(connection: Connection, base: Select[int, Any], query: Query) -> list[Select[int, Any]]:
+def _narrowed(connection: Connection, base: Select[int, Any], query: QueueQuery) -> list[Select[int, Any]]:
     # Concatenated, so that the planner starts from the words or the reviewer and not from these.
     base = base.where((items.c.status + items.c.kind).in_([status + kind for status, kind in query.lanes]))
     if query.batch is not None:

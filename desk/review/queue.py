@@ -110,7 +110,7 @@ def _first_keys(connection: Connection, filters: Filters, limit: int, free_for: 
         for status, kind in batch.lanes
         if status in filters.statuses and filters.kind in (None, kind)
     }
-    query = queue.Query(
+    query = queue.QueueQuery(
         sorted(lanes), filters.order, filters.batch, filters.risk, filters.search.strip(), filters.judged_by
     )
     return queue.first_keys(connection, query, limit, free_for, now())

@@ -160,7 +160,7 @@ def test_a_label_edited_in_an_export_is_not_passed_over_in_silence(desk, tmp_pat
 
 def test_only_an_admin_imports_verdicts(desk, tmp_path):
     path = write(tmp_path, "export.jsonl", exported(desk, "jsonl"))
-    imported, _ = take_in(Workspace(tmp_path / "other"), path, admin=False)
+    imported, _ = take_in(Workspace(tmp_path / "other"), path, with_history=False)
     assert (imported.new, imported.verdicts, imported.rejected) == (1, 0, 5)
 
 

@@ -43,7 +43,7 @@ GOOGLE = {
         }
     ],
 }
-BODY = "<article><p>" + "The council spoke about the quay and its repairs on Tuesday. " * 5 + "</p></article>"
+BODY = "<article><p>" + "The council spoke about the quay on Tuesday. " * 5 + "</p></article>"
 PAGE = f"""<html><head><title>{CHECK.title}</title><link rel="canonical" href="{CHECK.url}"></head><body>{BODY}
 <script type="application/ld+json">{{broken</script>%s</body></html>"""
 MICRODATA = f"""<div itemscope itemtype="http://schema.org/ClaimReview">
