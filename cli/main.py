@@ -35,6 +35,13 @@ app.add_typer(admin.tokens, name="tokens")
 app.add_typer(admin.database, name="database")
 
 
+@app.callback()
+def _before_any_command() -> None:
+    from desk.log import start_log
+
+    start_log()  # To stderr, since a command that stores nothing must create no workspace.
+
+
 def main() -> None:
     try:
         app()

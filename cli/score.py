@@ -40,12 +40,13 @@ def score(
 def score_queue(workspace: WorkspaceOption = None) -> None:
     """Score the imported items that are waiting, and store the results. No server is needed."""
     from cli.progress import progress_bar
+    from desk.log import start_log
     from desk.scoring.backlog import score_waiting
     from desk.states import Scoring
     from desk.storage.progress import left_to_score, scoring_counts
     from desk.workspace import Workspace
 
-    desk = Workspace.find(workspace)
+    start_log(desk := Workspace.find(workspace))
     with progress_bar("Stopped. What was scored is kept.") as progress:
         score_waiting(desk, progress)
     counts = scoring_counts(desk)

@@ -67,7 +67,7 @@ def serve(
         else:
             found = Workspace.find(workspace)
             set_environment(workspace=found.root)
-            typer.echo(f"Workspace: {found.root}", err=True)
+            typer.echo(f"Workspace: {found.root}\nLog: {found.log_file}", err=True)
             if not people.is_team(found) and sign_in:
                 typer.echo("Nobody can sign in yet. Run: factloupe tokens add NAME --admin", err=True)
         from streamlit_app import app

@@ -24,9 +24,20 @@ class Scoring(StrEnum):
     """For want of a model that runs. It is tried again."""
 
 
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    """Or it was, when its process died. It is then started again."""
+    CANCELLING = "cancelling"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
 class Role(StrEnum):
     REVIEWER = "reviewer"
     ADMIN = "admin"
 
 
 WANTING_OPINIONS = (Status.OPEN, Status.SECOND)
+UNDER_WAY = (JobState.QUEUED, JobState.RUNNING, JobState.CANCELLING)

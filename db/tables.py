@@ -24,7 +24,7 @@ from sqlalchemy import (
     text,
 )
 
-from db.states import Role, Scoring, Status
+from db.states import JobState, Role, Scoring, Status
 
 metadata = MetaData(
     naming_convention={
@@ -255,4 +255,19 @@ settings = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", JSON, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _key(),
+    Column("token", Text, nullable=False, unique=True),
+    Column("queue", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("work", JSON, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("step", Text, nullable=False),
+    Column("done", Double, nullable=False),
+    _one_of("state", JobState),
 )

@@ -34,3 +34,25 @@ class Workspace:
     @property
     def models(self) -> Path:
         return self.root / "models"
+
+    # Backups leave out the folders whose names begin with a dot.
+
+    @property
+    def jobs(self) -> Path:
+        """A folder for each job that is under way, and the queues' locks."""
+        return self.root / ".jobs"
+
+    @property
+    def reports(self) -> Path:
+        """What recent jobs had to say about single rows."""
+        return self.root / ".reports"
+
+    @property
+    def log_file(self) -> Path:
+        return self.root / ".logs" / "factloupe.log"
+
+    def make(self, folder: Path) -> Path:
+        """Creates one of its folders, and itself, for this user alone."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder

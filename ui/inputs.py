@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from desk.jobs.processes import in_model_process
+from desk.scoring.what_if import lettering_of
 from engine.errors import FactloupeError
 from engine.pictures import MAX_BYTES, open_picture
 from ui.text import plain
@@ -25,10 +27,8 @@ def lettering_button(picture: bytes | None, text_key: str) -> None:
     """For a screenshot: fills the text box of `text_key` with what the picture says."""
 
     def fill() -> None:
-        from engine.entities.lettering import read_lettering
-
-        if lines := read_lettering([picture or b""])[0]:
-            st.session_state[text_key] = " ".join(line.text for line in lines)
+        if text := in_model_process(lettering_of, picture or b""):
+            st.session_state[text_key] = text
         else:
             st.toast("No lettering was found in the picture.")
 

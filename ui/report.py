@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from desk.jobs.processes import in_model_process
 from desk.records import Verdict
 from desk.workspace import Workspace
 from engine.cases import Case
@@ -16,7 +17,7 @@ def report_button(
     def written() -> str:
         from desk.exports.report import report
 
-        return report(workspace, case, analysis, verdicts)
+        return in_model_process(report, workspace, case, analysis, verdicts)
 
     st.download_button(
         "Report",

@@ -1,6 +1,7 @@
 """What surrounds every page."""
 
 import importlib
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
@@ -41,10 +42,11 @@ def go_to(module: str) -> None:
 
 
 def show_error(error: Exception) -> bool:
-    """In place of a traceback, which Streamlit has written to the server's log."""
+    """In place of a traceback, which goes to the log."""
     if isinstance(error, FactloupeError):
         st.error(plain(str(error)))
     else:
+        logging.getLogger(__name__).error("A page failed", exc_info=error)
         st.error(
             "Something went wrong on this page. Saved verdicts are safe. The server's log has the details."
         )

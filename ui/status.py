@@ -1,20 +1,19 @@
 """What the machine is doing: downloads, and the device that the models run on."""
 
-import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import add_script_run_ctx
 
-from engine.backbones.downloads import DOWNLOADS
+from desk.jobs.processes import model_status
 from ui.text import plain
 
 
-def show_downloads(place: DeltaGenerator, downloads: Mapping[str, float]) -> None:
-    for name, share in downloads.items():
+def show_downloads(place: DeltaGenerator) -> None:
+    for name, share in model_status().downloads.items():
         place.progress(share, f"Downloading {plain(name)}: {share:.0%}. This happens once.")
 
 
@@ -26,9 +25,10 @@ def downloads_shown() -> Iterator[None]:
     def watch() -> None:
         shown: dict[str, float] = {}
         while not finished.wait(0.5):
-            if (current := dict(DOWNLOADS)) != shown:
+            if (current := model_status().downloads) != shown:
                 place.empty()
-                show_downloads(place, shown := current)
+                show_downloads(place)
+                shown = current
         if shown:
             place.empty()
 
@@ -43,5 +43,5 @@ def downloads_shown() -> Iterator[None]:
 
 def show_device() -> None:
     """Only once a model has been used, since asking earlier would load torch."""
-    if name := getattr(sys.modules.get("engine.backbones.device"), "device_name", None):
-        st.caption(f"Models run on: {plain(name())}")
+    if name := model_status().device:
+        st.caption(f"Models run on: {plain(name)}")

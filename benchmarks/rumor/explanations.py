@@ -22,8 +22,7 @@ from engine.khicl.attribution import attribute_post
 from engine.khicl.features import GRID
 from engine.khicl.model import KhiclModel
 from engine.records import Box
-from explain.post.inspection import Inspection
-from explain.post.lessons import attention_by_word
+from explain.post.probing import attention_by_word
 from explain.what_if import covered
 
 random = np.random.default_rng(0)
@@ -60,15 +59,17 @@ def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
     found: defaultdict[str, list[float]] = defaultdict(list)
     changed: list[tuple[str, float, Post]] = []
     for number, at in enumerate(random.permutation(len(posts))[:count]):
-        seen = Inspection(model, context, posts[at])
-        analysis, started = seen.analysis, time.process_time()
-        attribution = attribute_post(model, seen.post, context)
+        features = model.encode([posts[at]], context)
+        analysis, started = model.predict_features(features, context.graph)[0], time.process_time()
+        attribution = attribute_post(model, posts[at], context)
         found["processor seconds to attribute"].append(time.process_time() - started)
         found["integral within 5%"].append(attribution.completeness.acceptable)
         terms = sum(term.value for term in analysis.contributions if term.name != "wording")
-        found["terms within 0.001 of the network's logit"].append(abs(terms - float(seen.trace.logit)) < 1e-3)
+        found["terms within 0.001 of the network's logit"].append(
+            abs(terms - float(model.trace(features).logit)) < 1e-3
+        )
         # The entities stay, as they do in the attributions. "Top" is toward the side that the post leans to.
-        post, side = replace(seen.post, entities=analysis.entities), np.sign(analysis.logit)
+        post, side = replace(posts[at], entities=analysis.entities), np.sign(analysis.logit)
         weights = np.array([word.weight for word in attribution.words])
         other = attribute_post(randomised(model), replace(post, image=None), context).words
         if len(weights) > 2:
@@ -77,7 +78,10 @@ def main(data: Path, count: int = 200, for_regions: int = 200) -> None:
             )
         rankings = {
             "words, by attribution": (attribution.words, side * weights),
-            "words, by attention": (looked := attention_by_word(seen), np.array([w.weight for w in looked])),
+            "words, by attention": (
+                looked := attention_by_word(model, posts[at], context),
+                np.array([w.weight for w in looked]),
+            ),
             "words, at random": (attribution.words, random.random(len(weights))),
         }
         for name, (words, ranking) in rankings.items():

@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 from db import items, matching
 from desk.records import Item
 from desk.storage import store
+from desk.storage.attempts import MOST_ATTEMPTS, attempting, read_attempts
 from desk.storage.loading import as_item, load_keys
 from desk.workspace import Workspace
 from engine.errors import PictureError
@@ -43,9 +44,14 @@ def index_some(workspace: Workspace) -> int:
         reached = matching.reached(connection)
         page = [as_item(workspace, stored) for stored in items.after(connection, reached, CHUNK)]
         made = matching.prints_of(connection, [item.key for item in page])
+        attempts = read_attempts(connection, "matching")
     if not page:
         return 0
-    prints = {item.key: _fingerprints(item) for item in page if item.key not in made}
+    if attempts[page[0].key]:  # A process died with it in hand, perhaps in a picture's decoder.
+        page = page[:1]
+    with attempting(workspace, "matching", {item.key for item in page}):
+        fatal = attempts[page[0].key] >= MOST_ATTEMPTS
+        prints = {item.key: _fingerprints(item) for item in page if item.key not in made and not fatal}
     places = {
         key: {
             bucket

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from sqlalchemy import Connection
+
 from desk.rows import Carried, Rejected, Row
 from desk.storage import store
-from desk.storage.adding import add_rows
+from desk.storage.adding import Added, add_rows
 from desk.storage.progress import batch_names
 from desk.storage.settings import read_settings, set_review
 from desk.workspace import Workspace
@@ -42,6 +44,7 @@ def import_rows(
     *,
     fetch_urls: bool = False,
     with_history: bool = True,
+    with_each_chunk: Callable[[Connection, Imported], None] = lambda connection, imported: None,
 ) -> Imported:
     """Safe to stop and to repeat: what was added stays, and is not added twice."""
     imported, known = Imported(), set(batch_names(workspace)) if store.exists(workspace) else set()
@@ -72,12 +75,16 @@ def import_rows(
             imported.unfetched += bool(row.image_urls)
             yield row
 
+    def count(connection: Connection, added: Added) -> None:
+        imported.new, imported.present, imported.verdicts = added.new, added.present, added.verdicts
+        with_each_chunk(connection, imported)
+
     if fetch_urls:
         from desk.intake.remote import with_fetched_pictures  # Most imports need no HTTP library.
 
         rows = with_fetched_pictures(rows, allow_private=read_settings(workspace).allow_private_urls)
     try:
-        added = add_rows(workspace, accepted(rows), batch)
+        added = add_rows(workspace, accepted(rows), batch, count)
     finally:
         for name, review in reviews.items():
             if review != (1, False, ()):
@@ -86,5 +93,4 @@ def import_rows(
         reject(refused)
     for number, warning in added.warnings:
         tell(Remark(number, "warning", warning))
-    imported.new, imported.present, imported.verdicts = added.new, added.present, added.verdicts
     return imported

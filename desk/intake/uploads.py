@@ -74,6 +74,11 @@ class Upload:
             source.folder.moved = self._moved[table]
         return source
 
+    def copy_to(self, folder: Path) -> None:
+        """For a job, which outlasts the page."""
+        shutil.copytree(self.root, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        folder.touch()
+
     def _by_name(self, source: Source) -> dict[str, Path]:
         """Unless two paths end in the same name: nothing says whether 1.jpg was a/1.jpg or b/1.jpg."""
         paths = defaultdict(set)

@@ -1,109 +1,122 @@
-"""A process that does one background job until none of it is left: `python -m desk.worker JOB`.
+"""A process behind the server: `python -m desk.jobs.worker NAME [ADDRESS]`.
 
-It reports on stdout, a JSON object a line, and ends when its stdin closes, as it does when the server dies.
+It runs its queues, and the model process also answers calls at ADDRESS. It writes its status to the server
+twice a second, and ends when that fails. Waiting on stdin instead would hang NumPy's import on Windows.
 """
 
-import json
+import logging
 import os
+import secrets
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Connection, Listener
 
-from desk.states import Scoring
-from desk.storage.progress import scoring_counts
+from desk.jobs.kinds import queues_of
+from desk.jobs.processes import WorkerStatus
+from desk.jobs.records import Work
+from desk.jobs.runner import run_next
+from desk.log import start_log
+from desk.scoring.turns import TURNS
+from desk.states import JobState
 from desk.workspace import Workspace
 from engine.backbones.downloads import DOWNLOADS
-from engine.errors import FactloupeError
+from engine.environment import environment
+from engine.errors import FactloupeError, ModelError
 
-LINGER_SECONDS = 120
-"""Models stay loaded this long after the last item, for the next correction or import."""
-RETRY_SECONDS = 60
-PAUSE_SECONDS = 0.5
+NICENESS = 5
+"""The pages come first. Much more would starve a process that holds the database's lock or a turn."""
+POLL_SECONDS = 0.5
+LINGER_SECONDS = 20
+LONGEST_PAUSE_SECONDS = 60
 
-_reports = sys.stdout
-
-
-def _report(**state: object) -> None:
-    _reports.write(json.dumps(state) + "\n")
-    _reports.flush()
+_log = logging.getLogger("desk.jobs.worker")
+_device = ""
 
 
-def _use_only_idle_time() -> None:
-    """For the thread that runs the models. One that holds the database's lock must never be starved."""
-    if sys.platform == "linux":
-        with suppress(OSError):  # Some sandboxes refuse.
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-
-
-def _score(workspace: Workspace) -> None:
-    from desk.scoring.backlog import retry_stalled, score_next
-    from desk.scoring.bulk import bulk
-
-    retry_at, idler = 0.0, ThreadPoolExecutor(1, initializer=_use_only_idle_time)
-
-    def score() -> int:
-        scorer = bulk()
-        _report(device=scorer.place)
-        return score_next(
-            workspace, replace(scorer, predict=lambda *given: idler.submit(scorer.predict, *given).result())
-        )
-
-    def retry() -> int:
-        nonlocal retry_at
-        counts = scoring_counts(workspace)
-        if counts[Scoring.STALLED] and not counts[Scoring.WAITING] and time.monotonic() > retry_at:
-            retry_at = time.monotonic() + RETRY_SECONDS
-            return retry_stalled(workspace)
-        return 0
-
-    _work([retry, score])
-
-
-def _match(workspace: Workspace) -> None:
-    from desk.duplicates.index import index_some
-
-    _work([partial(index_some, workspace)])
-
-
-def _work(steps: list[Callable[[], int]]) -> None:
-    """Takes the steps in turn, and slows down while they only fail."""
-    pause, idle_since = PAUSE_SECONDS, time.monotonic()
-    while time.monotonic() < idle_since + LINGER_SECONDS:
-        done, problem = 0, ""
-        for step in steps:
-            try:
-                done += step()
-            except FactloupeError as error:
-                problem = str(error)
-        if done or problem:
-            _report(problem=problem)
+def _run_queue(workspace: Workspace, kinds: Sequence[type[Work]], linger: float) -> None:
+    """Until it has been idle for `linger` seconds. It slows down while unasked jobs only fail."""
+    pause, idle_since = POLL_SECONDS, time.monotonic()
+    while time.monotonic() < idle_since + linger:
+        try:
+            ended = run_next(workspace, kinds)
+            stuck = ended == JobState.FAILED and any(kind.is_due(workspace) for kind in kinds)
+        except (FactloupeError, OSError):
+            _log.exception("The %s queue cannot run", kinds[0].queue)
+            ended, stuck = None, True
+        pause = min(2 * pause, LONGEST_PAUSE_SECONDS) if stuck else POLL_SECONDS
+        if stuck or not ended:
+            time.sleep(pause)
+        if stuck or ended:
             idle_since = time.monotonic()
-        pause = min(2 * pause, RETRY_SECONDS) if problem and not done else PAUSE_SECONDS
-        time.sleep(0 if done else pause)
 
 
-def _end_with_the_server() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _listen(listener: Listener) -> None:
+    while True:
+        with suppress(AuthenticationError, EOFError, ConnectionError):
+            _start(_answer, listener.accept())
+
+
+def _answer(connection: Connection) -> None:
+    global _device
+    with suppress(EOFError, OSError), connection:  # The caller has gone.
+        try:
+            call = connection.recv()
+            with TURNS.taken(background=False):
+                result = call()
+                if name := getattr(sys.modules.get("engine.backbones.device"), "device_name", None):
+                    _device = name()
+            connection.send((result, None))
+        except FactloupeError as error:
+            connection.send((None, error))
+        except Exception as error:
+            _log.exception("A call from a page failed")
+            connection.send(
+                (None, ModelError(f"The model failed ({type(error).__name__}). The log has more."))
+            )
+
+
+def _report(pipe: int, key: str) -> None:
+    with suppress(OSError):
+        while True:
+            status = WorkerStatus(key=key, device=_device, downloads=dict(DOWNLOADS))
+            os.write(pipe, status.model_dump_json().encode() + b"\n")
+            time.sleep(POLL_SECONDS)
     os._exit(0)
 
 
-def _report_downloads() -> None:
-    while True:
-        _report(downloads=dict(DOWNLOADS))
-        time.sleep(1)
+def _start(function: Callable[..., None], *arguments: object) -> threading.Thread:
+    def run() -> None:
+        try:
+            function(*arguments)
+        except BaseException:  # Without one of its threads it would look well and do nothing.
+            _log.exception("A worker's thread failed")
+            os._exit(1)
+
+    (thread := threading.Thread(target=run, daemon=True)).start()
+    return thread
+
+
+def main(name: str, address: str | None = None) -> None:
+    pipe, key = os.dup(1), secrets.token_hex()
+    os.dup2(2, 1)  # Libraries print too.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    workspace = None if environment().learn_only else Workspace.find()
+    start_log(workspace)
+    threads = [_start(_listen, Listener(address, backlog=64, authkey=key.encode()))] if address else []
+    _start(_report, pipe, key)
+    if workspace:
+        linger = float("inf") if address else LINGER_SECONDS
+        threads += [_start(_run_queue, workspace, kinds, linger) for kinds in queues_of(name)]
+    for thread in threads:
+        thread.join()
 
 
 if __name__ == "__main__":
-    sys.stdout = sys.stderr  # Libraries print too.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(15)
-    for watcher in (_end_with_the_server, _report_downloads):
-        threading.Thread(target=watcher, daemon=True).start()
-    {"scoring": _score, "matching": _match}[sys.argv[1]](Workspace.find())
+    main(*sys.argv[1:])

@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Sequence
 
+from assets import ASSETS
 from db import items, queue, settings
 from desk.records import Scored, now
 from desk.scoring.bulk import Bulk, bulk
 from desk.scoring.predicting import Unscored, predict
 from desk.states import Scoring, Status
 from desk.storage import store
+from desk.storage.attempts import MOST_ATTEMPTS, attempting, read_attempts
 from desk.storage.ledger import enter_analysis
 from desk.storage.loading import load_keys
 from desk.storage.progress import left_to_score, scoring_counts
 from desk.workspace import Workspace
-from engine.cases import Case, Task
+from engine.cases import Case, Pair, Post, Task
 from engine.errors import ModelError
 from engine.predictions import Prediction
 from engine.records import Progress, quietly
 
 BATCHES: dict[Task, int] = {"post": 16, "pair": 4}
 """A few seconds of work for one processor, so that the item on a screen never waits long."""
+FATAL = Unscored("Scoring this item crashed the model process, each time that it was tried.", lasting=True)
 
 
 def score_some(
@@ -30,14 +33,21 @@ def score_some(
     """Scores up to `limit` waiting items, first those on somebody's screen. Returns how many it took.
 
     An item whose model cannot run is set aside as stalled, so that it holds up no other. If all are,
-    it raises `ModelError`.
+    it raises `ModelError`. Those that were in hand when a process died are taken one at a time.
     """
     with store.reading(workspace) as connection:
         started = settings.read(connection, "scoring round", 0)
         taken = load_keys(workspace, connection, queue.waiting_keys(connection, kind, limit))
+        attempts = read_attempts(connection, "scoring")
     if not taken:
         return 0
-    results = scorer(workspace, [item.case for item in taken])
+    if suspects := [item for item in taken if attempts[item.key]]:
+        taken = suspects[:1]
+        scorer(workspace, [_plain_like(taken[0].case)])  # If the model itself crashes, no item is blamed.
+    results: Sequence[Prediction | Unscored] = [FATAL]
+    with attempting(workspace, "scoring", [item.key for item in taken]):
+        if attempts[taken[0].key] < MOST_ATTEMPTS:
+            results = scorer(workspace, [item.case for item in taken])
     with store.writing(workspace) as connection:
         # While the model ran, another may have been adopted, or an item corrected, scored or erased.
         if settings.read(connection, "scoring round", 0) != started:
@@ -62,6 +72,15 @@ def score_some(
     if len(causes) == len(taken):
         raise ModelError(causes[0])
     return len(taken)
+
+
+def _plain_like(case: Case) -> Case:
+    """A case that is known to be harmless, and needs the same backbones."""
+    harmless = ASSETS / "examples" / "cat.jpg"
+    if isinstance(case, Post):
+        return Post("The bridge is open.", case.image and harmless)
+    pictures = case.claim_image and harmless, case.document_image and harmless
+    return Pair("The bridge is open.", "The bridge is open.", *pictures)
 
 
 def score_next(workspace: Workspace, scorer: Bulk) -> int:

@@ -23,3 +23,10 @@ def predict_what_if(
         found = entities_of(predict_one(workspace, Post(changed.text, changed.image), model))
         changed = carried_over(case, entities_of(prediction), changed, found, dropped)
     return predict_one(workspace, changed, model)
+
+
+def lettering_of(picture: bytes) -> str:
+    """What a screenshot says, to try as the post's text."""
+    from engine.entities.lettering import read_lettering
+
+    return " ".join(line.text for line in read_lettering([picture])[0])

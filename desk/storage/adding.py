@@ -1,6 +1,6 @@
 """Adds rows to the workspace, in chunks that each commit whole, so that an import can be run again."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,7 +45,13 @@ class _Draft(NamedTuple):
     history: History
 
 
-def add_rows(workspace: Workspace, rows: Iterable[Row], batch: str) -> Added:
+def add_rows(
+    workspace: Workspace,
+    rows: Iterable[Row],
+    batch: str,
+    with_each_chunk: Callable[[Connection, Added], None] = lambda connection, added: None,
+) -> Added:
+    """What `with_each_chunk` writes is committed with the chunk, or not at all."""
     added, batch = Added(), storable(batch).strip()[:200] or "Unnamed"
     # Each row's pictures are stored as it passes, while its reader still has them.
     drafts = (draft for row in rows if (draft := _draft(workspace, row, batch, added)))
@@ -60,6 +66,7 @@ def add_rows(workspace: Workspace, rows: Iterable[Row], batch: str) -> Added:
     for chunk in chunks:
         with store.writing(workspace) as connection:
             refused = _add_chunk(workspace, connection, chunk, added)
+            with_each_chunk(connection, added)
         refused_pictures.update(name for draft in refused for name in draft.pictures.values())
     drop_unused(workspace, refused_pictures)
     return added

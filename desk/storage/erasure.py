@@ -1,5 +1,7 @@
 """Removes an item for good."""
 
+import shutil
+
 from db import items
 from desk.storage import store
 from desk.storage.loading import NoSuchItemError
@@ -19,6 +21,7 @@ def erase_item(workspace: Workspace, id: str) -> int:
         for stored in doomed:
             items.erase(connection, stored)
     drop_unused(workspace, {picture["name"] for stored in doomed for picture in stored.pictures})
+    shutil.rmtree(workspace.reports, ignore_errors=True)  # Any of them may quote its row.
     with store.faults_explained():
         store.database(store.location(workspace)).clear_log()
     return len(doomed)

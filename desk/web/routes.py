@@ -1,5 +1,6 @@
 """The HTTP routes, mounted at /api. Each loads, authorises and hands over to the desk."""
 
+import logging
 import time
 from collections import Counter
 from itertools import islice
@@ -11,12 +12,14 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from desk.jobs.processes import in_model_process
 from desk.records import Answer, Verdict
 from desk.review import queue, verdicts
 from desk.review.people import Person
 from desk.review.rules import NotAllowedError
-from desk.scoring.predicting import Unscored, predict, stop_unless_models_ran
+from desk.scoring.predicting import Unscored, stop_unless_models_ran
 from desk.scoring.score_lines import score_line
+from desk.scoring.turns import predict_in_turns
 from desk.storage.adding import Added, add_rows
 from desk.storage.loading import NoSuchItemError, every_item, find_item
 from desk.storage.store import StorageError
@@ -62,6 +65,12 @@ async def _explain(request: Request, error: FactloupeError) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, statuses.get(type(error), 422))
 
 
+@api.exception_handler(Exception)
+async def _record(request: Request, error: Exception) -> JSONResponse:
+    logging.getLogger(__name__).error("A route failed", exc_info=error)
+    return JSONResponse({"detail": "Something went wrong. The server's log has more."}, 500)
+
+
 @api.exception_handler(RequestValidationError)
 async def _refuse(request: Request, error: RequestValidationError) -> JSONResponse:
     """Without the input, which FastAPI would send back however large it is."""
@@ -100,7 +109,7 @@ def read_picture(name: Annotated[str, Path(pattern=r"^[0-9a-f]{64}\.[a-z]+$")]) 
 def score(body: ToScore) -> list[dict[str, Any]]:
     """As `factloupe score`, in order, storing nothing. An item that cannot be scored has an `error`."""
     rows = [each.as_row(number) for number, each in enumerate(body.items, 1)]
-    results = predict(Workspace.find(), [row.case for row in rows])
+    results = in_model_process(predict_in_turns, Workspace.find(), [row.case for row in rows])
     stop_unless_models_ran(results)
     return [
         {"id": row.id, "error": result.cause} if isinstance(result, Unscored) else score_line(row.id, result)

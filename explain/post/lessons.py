@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from engine.attribution.records import WordWeight
-
-if TYPE_CHECKING:
-    from explain.post.inspection import Inspection
 
 
 @dataclass(frozen=True)
@@ -47,12 +43,6 @@ LESSONS = {
         "Compare the two markings: a word can be looked at a great deal and move nothing.",
     ),
 }
-
-
-def attention_by_word(seen: "Inspection") -> tuple[WordWeight, ...]:
-    from engine.attribution.gradients import word_weights
-
-    return word_weights(seen.post.text, seen.features.tokens.offsets, seen.attention_received())
 
 
 def disagreement(text: str, looked: Sequence[WordWeight], moved: Sequence[WordWeight]) -> str:

@@ -63,11 +63,13 @@ def test_an_item_is_submitted_judged_and_read_back(client):
 
 def test_score_answers_in_order_and_stores_nothing(client, monkeypatch):
     body = {"items": [{"id": "a", "text": "x"}, {"id": "b", "text": "y"}]}
-    monkeypatch.setattr(routes, "predict", lambda *_: [analysis(0.8), Unscored("Damaged", lasting=True)])
+    monkeypatch.setattr(
+        routes, "predict_in_turns", lambda *_: [analysis(0.8), Unscored("Damaged", lasting=True)]
+    )
     good, bad = client.post("/api/score", json=body).json()
     assert (good["id"], good["rumor_probability"], bad) == ("a", 0.8, {"id": "b", "error": "Damaged"})
     assert client.get("/api/items").json() == []
-    monkeypatch.setattr(routes, "predict", lambda *_: [Unscored("No model", lasting=False)] * 2)
+    monkeypatch.setattr(routes, "predict_in_turns", lambda *_: [Unscored("No model", lasting=False)] * 2)
     assert client.post("/api/score", json=body).status_code == 503
 
 

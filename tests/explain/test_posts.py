@@ -4,7 +4,7 @@ import pytest
 
 from desk.exports.report import report
 from desk.records import Verdict
-from desk.scoring.explaining import attribute, inspect
+from desk.scoring.explaining import attribute, inspect, post_attention
 from desk.scoring.predicting import predict
 from desk.scoring.what_if import predict_what_if
 from engine.cases import Post
@@ -50,9 +50,9 @@ def test_explaining_changes_no_other_requests_score(scored):
         if turn % 3 == 0:
             attribute(*scored)
         if turn % 3 == 1:
-            seen = inspect(*scored)
-            assert seen.text_attention()[1].sum(-1).allclose(seen.text_attention()[1].new_ones(()))
-            assert seen.departing(off=("text",), top_k=1).analysis.logit != analysis.logit
+            attention = post_attention(*scored, inspect(*scored).settings.text_backbone)[1]
+            assert attention.sum(-1) == pytest.approx(1, abs=1e-5)
+            assert inspect(*scored, off=("text",), top_k=1).analysis.logit != analysis.logit
         return predict(workspace, [post])[0]
 
     with ThreadPoolExecutor(6) as pool:

@@ -4,12 +4,12 @@ import pytest
 import torch
 
 from desk.intake.samples import samples
-from desk.scoring.explaining import attribute, inspect
+from desk.scoring.explaining import attribute, words_attended
 from desk.scoring.predicting import Unscored, predict
 from engine.backbones import device
 from engine.backbones.cache import clear_cache
 from engine.cases import Pair, Post
-from explain.post.lessons import LESSONS, attention_by_word, disagreement
+from explain.post.lessons import LESSONS, disagreement
 
 
 def scored(workspace, name):
@@ -41,9 +41,7 @@ def test_a_language_that_no_model_knows_is_unsure_and_still_has_a_number(workspa
 def test_the_lessons_make_their_points(workspace):
     assert scored(workspace, LESSONS["wrong"].example)[2].suggestion == "non-rumor"
     lesson = scored(workspace, LESSONS["attention"].example)
-    assert "but" in disagreement(
-        lesson[1].text, attention_by_word(inspect(*lesson)), attribute(*lesson).words
-    )
+    assert "but" in disagreement(lesson[1].text, words_attended(*lesson), attribute(*lesson).words)
 
 
 def test_bfloat16_runs_through_both_engines_and_keeps_their_labels(workspace, monkeypatch):

@@ -4,17 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from desk.scoring.explaining import inspect
+from desk.scoring.explaining import inspect, post_attention, words_attended
 from desk.workspace import Workspace
+from engine.attribution.records import PostAttribution
 from engine.cases import Post
-from engine.khicl.attribution import attribute_post
 from engine.khicl.records import PostAnalysis
 from engine.khicl.settings import PAPER, Block
 from explain.figures import heat_map
 from explain.marking import Mark
 from explain.post.inspection import Inspection
-from explain.post.lessons import attention_by_word, disagreement
-from ui.background import when_ready
+from explain.post.lessons import disagreement
+from ui.attribution import attribution_when_ready
+from ui.background import waited_for, when_ready
 from ui.figures import show_figure
 from ui.learn.steps import STEPS
 from ui.post.attribution import show_attribution
@@ -36,10 +37,10 @@ SWITCHES: dict[Block, str] = {
 def teach_post(
     workspace: Workspace, post: Post, analysis: PostAnalysis, first_step: str | None = None
 ) -> None:
-    trained = inspect(workspace, post, analysis)
+    trained = _inspected(workspace, post, analysis)
     shown, controls = st.columns([3, 2], gap="medium")
     with controls:
-        seen = _as_set(trained)
+        seen = _as_set(workspace, trained, analysis)
     with shown:
         show_marked_post(post, analysis, key="learn")
         show_suggestion(seen.analysis)
@@ -60,15 +61,20 @@ def teach_post(
         label_visibility="collapsed",
     )
     if view == TRANSFORMER:
-        _transformer(trained)
+        _transformer(workspace, trained, analysis)
     elif view == CONTRAST:
         _contrast(workspace, trained, analysis)
     else:
         STEPS[view](seen)
 
 
-def _as_set(trained: Inspection) -> Inspection:
-    settings = trained.model.settings
+def _inspected(workspace: Workspace, post: Post, analysis: PostAnalysis, **changes: object) -> Inspection:
+    key = "inspection", post, analysis, *changes.items()
+    return waited_for(key, partial(inspect, workspace, post, analysis, **changes))
+
+
+def _as_set(workspace: Workspace, trained: Inspection, analysis: PostAnalysis) -> Inspection:
+    settings = trained.settings
     left, right = st.columns(2)
     alpha = left.slider(
         "α, how far along a path", 0.05, 1.0, settings.alpha, 0.05, key="alpha", bind="query-params"
@@ -87,17 +93,22 @@ def _as_set(trained: Inspection) -> Inspection:
     )
     if (alpha, top_k, set(on)) == (settings.alpha, settings.top_k, set(blocks)):
         return trained
-    return trained.departing(
-        alpha=alpha, top_k=top_k, off=tuple(block for block in SWITCHES if block not in on)
+    return _inspected(
+        workspace,
+        trained.post,
+        analysis,
+        alpha=alpha,
+        top_k=top_k,
+        off=tuple(block for block in SWITCHES if block not in on),
     )
 
 
-def _transformer(seen: Inspection) -> None:
-    if not seen.features.text:
+def _transformer(workspace: Workspace, seen: Inspection, analysis: PostAnalysis) -> None:
+    if not seen.has_text:
         st.info("This post has no text.")
         return
     left, right = st.columns([1, 3], gap="large")
-    settings = seen.model.settings
+    settings = seen.settings
     backbones = {"This model's text backbone": settings.text_backbone}
     if settings.language == "en" and settings.text_backbone != PAPER.settings.text_backbone:
         backbones["BERT, as in the paper"] = PAPER.settings.text_backbone
@@ -111,9 +122,8 @@ def _transformer(seen: Inspection) -> None:
             help="BERT is a further download of 440 MB.",
         )
     ]
-    if (
-        found := when_ready(("attention", seen.post, backbone), partial(seen.text_attention, backbone))
-    ) is None:
+    work = partial(post_attention, workspace, seen.post, analysis, backbone)
+    if (found := when_ready(("attention", seen.post, backbone), work)) is None:
         return
     tokens, attention = found
     layer = left.slider("Layer", 1, max(len(attention), 2), 1, key="layer", bind="query-params")
@@ -130,19 +140,16 @@ def _transformer(seen: Inspection) -> None:
 
 
 def _contrast(workspace: Workspace, seen: Inspection, analysis: PostAnalysis) -> None:
-    def work() -> tuple[list[Mark], str]:
-        looked = attention_by_word(seen)
-        most = max((word.weight for word in looked), default=1.0)
-        marks = [
-            Mark(word.start, word.end, f"{word.weight:.3f}", strength=word.weight / most) for word in looked
-        ]
-        return marks, disagreement(
-            seen.post.text, looked, attribute_post(seen.model, seen.post, seen.context).words
-        )
-
-    if found := when_ready(("contrast", seen.post, analysis), work):
-        st.markdown(f"##### {plain(found[1])}", anchors=False)
-        st.markdown("**Where the transformer looked**: its last layer's attention to each word")
-        marked(seen.post.text, found[0])
-        st.markdown("**What moved the score**")
-        show_attribution(workspace, seen.post, analysis, key="learn")
+    post = seen.post
+    looked = when_ready(("attended", post, analysis), partial(words_attended, workspace, post, analysis))
+    if looked is None or not isinstance(
+        moved := attribution_when_ready(workspace, post, analysis), PostAttribution
+    ):
+        return
+    most = max((word.weight for word in looked), default=1.0)
+    marks = [Mark(word.start, word.end, f"{word.weight:.3f}", strength=word.weight / most) for word in looked]
+    st.markdown(f"##### {plain(disagreement(post.text, looked, moved.words))}", anchors=False)
+    st.markdown("**Where the transformer looked**: its last layer's attention to each word")
+    marked(post.text, marks)
+    st.markdown("**What moved the score**")
+    show_attribution(workspace, post, analysis, key="learn")

@@ -6,8 +6,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.graph.relevance import euclidean_distance, pair_vector, path_weights
-from engine.khicl.features import GRID
+from engine.graph.relevance import path_weights
 from engine.khicl.records import Contribution
 from explain.figures import bars, heat_map
 from explain.post import wording
@@ -37,31 +36,31 @@ def tokens_and_patches(seen: Inspection) -> None:
         r"f_T^i = W_t^\top \,\mathrm{BiLSTM}(w^i) + b_t \quad (1)",
         r"f_V^i = \mathrm{ReLU}(\mathrm{BN}(\mathrm{Conv}(\mathrm{CNN}(I)))) \quad (2)",
     ):
-        if names := seen.token_names[1:-1]:
-            lengths = seen.trace.text[0].norm(dim=-1)[None].cpu()
+        if names := seen.tokens:
+            lengths = seen.token_lengths[None]
             show_figure(heat_map(lengths, [""], names, "length"), key="learn-tokens", name="tokens")
         if seen.post.image:
-            cells = seen.trace.image[0].norm(dim=-1).view(GRID, GRID).cpu()
+            cells = seen.cell_lengths
             picture, grid = st.columns(2)
             with picture:
                 show_picture(seen.post.image, key="learn-cells", size=(340, 280))
             with grid:
-                numbers = [str(at + 1) for at in range(GRID)]
+                numbers = [str(at + 1) for at in range(len(cells))]
                 show_figure(heat_map(cells, numbers, numbers, "length"), key="learn-grid", name="cells")
 
 
 def dictionary(seen: Inspection) -> None:
     with _beside(
-        f"Both are rebuilt from the same {seen.model.settings.atoms} learned atoms, which puts them in one "
+        f"Both are rebuilt from the same {seen.settings.atoms} learned atoms, which puts them in one "
         "space. Each row is one token's attention over the atoms that this post uses most.",
         r"\hat f_T^i = \mathrm{MHA}(f_T^i, D, D)",
         r"\hat f_V^i = \mathrm{MHA}(f_V^i, D, D) \quad (3)",
     ):
-        if (usage := seen.atom_usage()) is None:
+        if (usage := seen.atom_usage) is None:
             st.info("This model was trained without the dictionary.")
             return
-        names = seen.token_names[1:-1]
-        rows = usage[0][: len(names)].numpy()
+        names = seen.tokens
+        rows = usage[0][: len(names)]
         if seen.post.image:
             names, rows = [*names, "(the picture)"], np.vstack([rows, usage[1].mean(0)])
         atoms = np.argsort(-rows.sum(0))[:ATOMS_SHOWN]
@@ -89,24 +88,19 @@ def compare_and_aggregate(seen: Inspection) -> None:
             "text × picture, rebuilt",
             "picture rebuilt",
         ]
-        parts = [
-            part
-            for block in ("inconsistency", "consistency")
-            for part in seen.trace.blocks[block][0].chunk(3)
-        ]
         show_figure(
-            bars(names, [float(part.norm()) for part in parts], "length of the vector", signs=False),
+            bars(names, seen.fusion_lengths, "length of the vector", signs=False),
             key="learn-fusion",
             name="fusion",
         )
         for name in ("inconsistency", "consistency"):
-            if name in seen.trace.terms:
-                term = Contribution(name=name, value=float(seen.trace.terms[name][0]))
+            if name in seen.terms:
+                term = Contribution(name=name, value=seen.terms[name])
                 st.markdown(f"In the logit, {wording.name_of(term)} is worth **{term.value:+.3f}**.")
 
 
 def a_path(seen: Inspection) -> None:
-    pairs, settings = seen.analysis.pairs, seen.model.settings
+    pairs, settings = seen.analysis.pairs, seen.settings
     with _beside(
         "Two entities are joined by their cheapest path in the graph. Each end becomes an "
         "average of the path, "
@@ -121,8 +115,9 @@ def a_path(seen: Inspection) -> None:
         ordered = sorted(
             pairs, key=lambda pair: (not (pair.path.close and pair.path.steps), pair.path.distance)
         )
-        named = {f"{pair.contribution.name} ({pair.pair_set})": pair.path for pair in ordered}
-        path = named[st.selectbox("Entity pair", list(named), key="pair", bind="query-params")]
+        named = {f"{pair.contribution.name} ({pair.pair_set})": pair for pair in ordered}
+        chosen = named[st.selectbox("Entity pair", list(named), key="pair", bind="query-params")]
+        path, euclidean = chosen.path, seen.euclidean[chosen.first, chosen.second]
         show_network([path], key="learn-path", height=150)
         if path.steps:
             weights = path_weights(len(path.steps), settings.alpha).tolist()
@@ -130,7 +125,6 @@ def a_path(seen: Inspection) -> None:
                 [node.label for node in path.nodes], weights, "weight in the first end's average", signs=False
             )
             show_figure(chart, key="learn-weights", name="path-weights")
-        euclidean = euclidean_distance(pair_vector(seen.context.graph, path, settings.alpha)[0])
         st.markdown(
             f"Eq. 13 gives **{euclidean:.2f}**. The model "
             f"uses **{path.distance:.2f}**, Factloupe's distance, which is closer to people's "

@@ -3,58 +3,56 @@
 from datetime import datetime
 
 import streamlit as st
+from more_itertools import last
 
-from desk.jobs import retraining
-from desk.jobs.retraining import Job
+from desk.jobs.queues import recent, submit
+from desk.jobs.retraining import Learning, Recheck, Retrain
 from desk.scoring.catalogue import Slot
+from desk.states import JobState
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
+from ui.jobs import watch_job
 from ui.models.record import list_items
 from ui.text import plain
 
+_KINDS: tuple[type[Learning], ...] = Retrain, Recheck
+
 
 def show_training(workspace: Workspace, slot: Slot) -> None:
-    role = slot.key
-    job = retraining.current(workspace)
+    job = last(recent(workspace, *_KINDS), None)
     st.subheader("Learn from the desk's verdicts", anchor=False)
     st.caption(
         "An item counts once its label is settled: adjudicated, or agreed by those who judged it. "
         "The model in use stays in use until you adopt the new one."
     )
     if job and job.under_way:
-        return _show_progress(workspace)
+        return watch_job(workspace, job, "Cancelling. No model will be saved.")
     with st.container(horizontal=True):
         if st.button("Retrain", type="primary"):
-            _start(workspace, Job(task="retrain", role=role, name=f"desk-{datetime.now():%Y%m%d-%H%M%S}"))
+            _start(workspace, Retrain(slot=slot.key, name=f"desk-{datetime.now():%Y%m%d-%H%M%S}"))
         if st.button(
             "Find labels to check again", help="Those that a model doubts when it has not learned them."
         ):
-            _start(workspace, Job(task="recheck", role=role))
-    if job is None or job.role != role:
+            _start(workspace, Recheck(slot=slot.key))
+    if job is None or job.work.slot != slot.key:
         return
-    if job.state == "failed":
+    if job.state == JobState.CANCELLED:
+        st.info("The training was cancelled. The model in use is unchanged.")
+    elif job.state == JobState.FAILED:
         st.warning(f"{plain(job.step)} The model in use is unchanged.")
-    elif job.task == "retrain":
-        st.success(f"{plain(job.name)} is trained.")
-    else:
-        st.markdown("**Check these again**" if job.doubted else "The model doubts none of the labels.")
-        entries = [(each.id, f"labelled {each.label}; {each.likelihood:.0%} likely") for each in job.doubted]
+    elif isinstance(job.work, Retrain):
+        st.success(f"{plain(job.work.name)} is trained.")
+    elif isinstance(job.work, Recheck):
+        doubted = job.work.doubted
+        st.markdown("**Check these again**" if doubted else "The model doubts none of the labels.")
+        entries = [(each.id, f"labelled {each.label}; {each.likelihood:.0%} likely") for each in doubted]
         list_items(workspace, entries, "doubted")
 
 
-def _start(workspace: Workspace, job: Job) -> None:
+def _start(workspace: Workspace, work: Learning) -> None:
     try:
-        retraining.start(workspace, job)
+        submit(workspace, work)
     except FactloupeError as error:
         st.error(plain(str(error)))
     else:
         st.rerun()
-
-
-@st.fragment(run_every=1)
-def _show_progress(workspace: Workspace) -> None:
-    job = retraining.current(workspace)
-    if job is None or not job.under_way:
-        st.rerun()
-    st.progress(job.done, plain(job.step))
-    st.button("Cancel", on_click=retraining.cancel, args=(workspace,))

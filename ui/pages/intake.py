@@ -3,24 +3,24 @@
 import csv
 import io
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing
 from typing import Any
 
 import streamlit as st
 
 from desk.intake.columns import Layout, lay_out
-from desk.intake.importing import Imported, Remark, import_rows
+from desk.intake.importing import Imported, Remark
 from desk.intake.own import defused
-from desk.intake.readers import source_rows
-from desk.intake.sources import Source
 from desk.intake.uploads import Preview, Upload, preview
-from desk.records import Labels
+from desk.jobs.importing import ImportFile, remarks_of
+from desk.jobs.queues import recent, submit
+from desk.jobs.records import Job
+from desk.records import Labels, new_token
 from desk.review.rules import Permission
 from desk.rows import Rejected, Row
+from desk.states import JobState
 from desk.workspace import Workspace
-from engine.errors import FactloupeError
-from ui.people import allowed
+from ui.jobs import watch_job
+from ui.people import allowed, person
 from ui.shell import go_to
 from ui.text import plain
 
@@ -37,6 +37,7 @@ _FIELDS = {
     "image_label": "Picture label",
 }
 _SHOWN_REMARKS = 1000
+_DOUBLE_CLICK_SECONDS = 0.5
 
 
 def page() -> None:
@@ -53,6 +54,8 @@ def page() -> None:
             "CrowdTangle, Meta Content Library, 4CAT, Meedan Check, the X API, Label Studio, FACTIFY and "
             "Factloupe are read as they are."
         )
+        jobs = _own_imports(workspace)
+        _show_imports(workspace, jobs, jobs[-1] if jobs else None)
         return
     key = "".join(file.file_id for file in files)
     if st.session_state.get("upload", (None,))[0] != key:
@@ -73,7 +76,8 @@ def page() -> None:
     if seen.problem:
         return
     name = files[0].name if len(files) == 1 and len(upload.tables) < 2 else table or "Pictures"
-    _import(workspace, upload.source(table, workspace), seen, mapping, name, key)
+    _import(workspace, upload, table, mapping, name, key)
+    _show_preview(seen)
 
 
 def _choose_columns(seen: Preview, mapping: dict[str, str], key: str) -> None:
@@ -114,35 +118,65 @@ def _ask(layout: Layout, problem: str | None) -> None:
 
 
 def _import(
-    workspace: Workspace, source: Source, seen: Preview, mapping: dict[str, str], name: str, key: str
+    workspace: Workspace, upload: Upload, table: str | None, mapping: dict[str, str], name: str, key: str
 ) -> None:
+    def start(token: str) -> None:
+        if time.monotonic() < st.session_state.get("import asked", 0) + _DOUBLE_CLICK_SECONDS:
+            return
+        moved = upload.source(table, workspace).folder.moved
+        work = ImportFile(
+            by=person().name,
+            table=table,
+            moved={old: path.name for old, path in moved.items()},
+            mapping=mapping,
+            batch=st.session_state[f"batch-{key}"],
+            fetch_urls=st.session_state[f"fetch-{key}"],
+            with_history=allowed(Permission.IMPORT_HISTORY),
+        )
+        submit(workspace, work, token, upload.copy_to)
+        st.session_state.update({"import asked": time.monotonic(), f"import-{key}": token})
+
+    jobs = _own_imports(workspace)
+    job = next((each for each in jobs if each.token == st.session_state.get(f"import-{key}")), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        batch = st.text_input("Batch name", name, max_chars=200, key=f"batch-{key}", width=320)
-        asked = st.button("Import", type="primary")
-        fetch_urls = st.checkbox(
+        st.text_input("Batch name", name, max_chars=200, key=f"batch-{key}", width=320)
+        # Until its import has ended, the button asks for that same one.
+        token = job.token if job and job.under_way else new_token()
+        st.button(
+            "Import", type="primary", disabled=bool(job and job.under_way), on_click=start, args=(token,)
+        )
+        st.checkbox(
             "Download pictures that are given as URLs",
             key=f"fetch-{key}",
             help="The sites that host them will see this machine's address.",
         )
-    if asked:
-        remarks: list[Remark] = []
-        st.session_state.pop("imported", None)
-        try:
-            with closing(source_rows(source, mapping)) as rows:
-                imported = import_rows(
-                    workspace,
-                    _counted(rows),
-                    batch,
-                    remarks.append,
-                    fetch_urls=fetch_urls,
-                    with_history=allowed(Permission.IMPORT_HISTORY),
-                )
-        except FactloupeError as error:
-            st.error(plain(f"{error} The import stopped. Importing again adds no row twice."))
-            return
-        st.session_state["imported"] = key, imported, sorted(remarks)
-    if (outcome := st.session_state.get("imported")) and outcome[0] == key:
-        _report(*outcome[1:])
+    with st.container():
+        _show_imports(workspace, jobs, job)
+
+
+def _own_imports(workspace: Workspace) -> list[Job[ImportFile]]:
+    return [job for job in recent(workspace, ImportFile) if job.work.by == person().name]
+
+
+def _show_imports(workspace: Workspace, jobs: list[Job[ImportFile]], chosen: Job[ImportFile] | None) -> None:
+    """Those under way, and the outcome of the chosen one."""
+    for job in jobs:
+        if job.under_way:
+            st.caption(plain(f"{job.work.batch}: the import goes on if you leave this page."))
+            watch_job(workspace, job, "Cancelling. The rows imported so far are kept.")
+    if chosen and not chosen.under_way:
+        st.caption(plain(f"The import of {chosen.work.batch}"))
+        if chosen.state != JobState.DONE:
+            why = (
+                "The import was cancelled."
+                if chosen.state == JobState.CANCELLED
+                else f"{chosen.step} The import stopped."
+            )
+            st.warning(plain(f"{why} Importing again adds no row twice."))
+        _report(chosen.work.imported, remarks_of(workspace, chosen.token))
+
+
+def _show_preview(seen: Preview) -> None:
     st.caption(
         f"The first {len(seen.rows)} rows, as they are read" if len(seen.rows) > 1 else "As it is read"
     )
@@ -153,16 +187,6 @@ def _import(
         if any(line.get(name) for line in lines)
     ]
     st.dataframe([{name: line.get(name) or "" for name in filled} for line in lines], hide_index=True)
-
-
-def _counted(rows: Iterable[Row | Rejected]) -> Iterator[Row | Rejected]:
-    line, shown = st.empty(), 0.0
-    for count, row in enumerate(rows):
-        if time.monotonic() - shown > 0.5:
-            line.info(f"Importing. Keep this page open. Rows read so far: {count:,}")
-            shown = time.monotonic()
-        yield row
-    line.empty()
 
 
 def _preview_line(row: Row | Rejected) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from desk.jobs.processes import in_model_process
 from desk.learning import adoption
 from desk.learning.lineage import read_lineage
 from desk.scoring.catalogue import SLOTS, Slot, adopted, model_folders, slot_of
@@ -58,7 +59,7 @@ def _show_models(workspace: Workspace, slot: Slot) -> None:
         )
     # Each button keeps its place, so that a second click never lands on the other.
     with st.container(horizontal=True):
-        adopt = partial(adoption.adopt, workspace, name)
+        adopt = partial(in_model_process, adoption.adopt, workspace, name)
         st.button(
             "Adopt this model",
             f"adopt-{name}",

@@ -1,17 +1,14 @@
 """FACTIFY step by step, for the Learn page. The step, layer and head are kept in the page's address."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from desk.scoring.catalogue import folder_behind
+from desk.scoring.explaining import pair_attention
 from desk.workspace import Workspace
 from engine.cases import Pair
 from engine.errors import FactloupeError
-from engine.factify.architecture import load_factify
 from engine.factify.records import PairAnalysis
-from engine.registry import load_with
 from explain.figures import heat_map
 from explain.pair import wording
 from explain.pair.grid import grid_chart, labels_by_rule
@@ -65,7 +62,7 @@ def _show_grid(analysis: PairAnalysis) -> None:
 
 def _show_attention(workspace: Workspace, pair: Pair, analysis: PairAnalysis) -> None:
     try:
-        work = partial(_attention, workspace, pair, analysis.model)
+        work = partial(pair_attention, workspace, pair, analysis.model)
         found = when_ready(("pair attention", pair, analysis.model), work, "Reading the pair")
     except FactloupeError as error:
         st.warning(plain(str(error)))
@@ -91,8 +88,3 @@ def _show_attention(workspace: Workspace, pair: Pair, analysis: PairAnalysis) ->
         key="learn-pair-attention",
         name="attention",
     )
-
-
-def _attention(workspace: Workspace, pair: Pair, version: str) -> tuple[list[str], Any]:
-    reading = load_with(load_factify, folder_behind(workspace, version)).text.inspect(pair)
-    return (reading.tokens(), reading.attention().numpy()) if reading else ([], None)
