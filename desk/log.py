@@ -21,7 +21,8 @@ class _Discreet(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         lines = [f"{self.formatTime(record)} {record.levelname} [{record.process}] {record.getMessage()}"]
-        error, seen = record.exc_info[1] if record.exc_info else None, set()
+        error = record.exc_info[1] if record.exc_info else None
+        seen: set[int] = set()
         while error is not None and id(error) not in seen:
             lines.append(f"  {'after ' if seen else ''}{type(error).__module__}.{type(error).__qualname__}")
             lines += [

@@ -8,8 +8,18 @@ import time
 from pathlib import Path
 
 import httpx
+import psutil
 
 ROOT = Path(__file__).parent.parent
+
+
+def wait_until(reached, seconds=120):
+    """Returns what `reached` does, once that is true."""
+    deadline = time.monotonic() + seconds
+    while not (found := reached()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 class Server:
@@ -50,6 +60,11 @@ class Server:
                 except httpx.HTTPError:
                     time.sleep(0.1)
         raise TimeoutError(self.log.read_text())
+
+    def has_torch(self):
+        """In the server's own process. macOS does not say."""
+        maps = getattr(psutil.Process(self.process.pid), "memory_maps", list)()
+        return any("torch_cpu" in each.path for each in maps)
 
     def kill(self):
         if self.process:

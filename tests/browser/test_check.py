@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from assets import ASSETS
+from desk.intake.samples import samples
 from desk.storage.loading import every_item
 
 EXAMPLES = ASSETS / "examples"
@@ -99,6 +100,15 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
         expect(page.get_by_text(sentence).first).to_be_visible()
         settle(page)
         expect(page.get_by_text("Something went wrong")).to_have_count(0)
+
+    page.goto("/learn?example=" + next(name for name, each in samples().items() if each.case.task == "pair"))
+    page.get_by_test_id("stButtonGroup").get_by_text("Attention").click()
+    expect(page.get_by_text("Head (0 is their mean)")).to_be_visible()
+    page.goto("/")
+    upload(page, "Its picture", "cat.jpg")
+    page.get_by_role("button", name="Use the picture's lettering").click()
+    expect(page.get_by_text("No lettering was found")).to_be_visible()
+    assert not server.has_torch()
 
     page.goto("about:blank")
     server.restart()

@@ -2,8 +2,11 @@ import json
 
 from playwright.sync_api import expect
 
+from desk.jobs.importing import ImportFile
+from desk.jobs.queues import recent
 from desk.storage.loading import every_item
 from tests.intake.files import picture, write
+from tests.servers import wait_until
 
 TRICKY = "<img src=http://elsewhere.test/a> ![x](http://elsewhere.test/b) $5 and $10 :red[x]"
 
@@ -39,3 +42,34 @@ def test_a_messy_table_is_mapped_imported_reported_and_exported(server, page, wo
     with page.expect_download() as export:
         page.get_by_role("button", name="Download factloupe.jsonl").click()
     assert [json.loads(line)["id"] for line in export.value.path().read_text().splitlines()] == ["1", "3"]
+
+
+def choose_table(page, folder, rows):
+    table = "id,text\n" + "".join(f"p{n},Post number {n}\n" for n in range(rows))
+    page.goto("/import")
+    page.locator("input[type=file]").set_input_files(write(folder, "posts.csv", table))
+    return page.get_by_role("button", name="Import", exact=True)
+
+
+def test_a_double_click_imports_once_and_a_later_click_again(server, page, workspace, tmp_path):
+    server.start()
+    (button := choose_table(page, tmp_path, 2)).dblclick(delay=60)
+    expect(page.get_by_text("2 imported, 0 already present")).to_be_visible()
+    assert len(recent(workspace, ImportFile)) == 1
+    page.wait_for_timeout(600)
+    button.click()
+    expect(page.get_by_text("0 imported, 2 already present")).to_be_visible()
+
+
+def test_an_import_outlasts_a_tick_the_tab_and_the_server(server, new_page, workspace, tmp_path):
+    server.start()
+    choose_table(page := new_page(), tmp_path, 60_000).click()
+    expect(page.get_by_role("button", name="Cancel", exact=True)).to_be_visible()
+    page.get_by_text("Download pictures that are given").click()
+    wait_until(lambda: recent(workspace, ImportFile)[0].work.imported.new)
+    page.close()
+    server.restart()
+    (page := new_page()).goto("/import")
+    expect(page.get_by_text("60,000 imported, 0 already present, 0 rejected.")).to_be_visible()
+    assert recent(workspace, ImportFile)[0].work.with_history
+    wait_until(lambda: not list(workspace.jobs.glob("*/")))

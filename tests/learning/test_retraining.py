@@ -1,44 +1,53 @@
-import subprocess
-import time
+import threading
 
 import pytest
 
-from desk.jobs import retraining
-from desk.jobs.retraining import Job
+from desk.jobs import records, retraining
+from desk.jobs.queues import cancel, recent, submit
+from desk.jobs.retraining import Recheck, Retrain
+from desk.jobs.runner import run_next
+from desk.learning import training
 from desk.learning.examples import from_verdicts, near_copies
+from desk.learning.lineage import Lineage
 from desk.review.verdicts import correct_entities
-from desk.scoring.catalogue import SLOTS, in_use, model_folders
+from desk.scoring.catalogue import SLOTS, in_use
 from desk.storage.loading import find_item
 from engine.errors import FactloupeError
 from tests import tiny
 from tests.desks import add_posts, judge
 
 
-def wait_until(workspace, reached):
-    for _ in range(3000):
-        if reached(job := retraining.current(workspace)):
-            return job
-        time.sleep(0.05)
-    raise TimeoutError(job)
-
-
-@pytest.mark.parametrize("how", ["stopped", "cancelled"])
-def test_a_training_that_is_killed_or_cancelled_leaves_the_old_model_in_use(tiny_desk, monkeypatch, how):
+@pytest.mark.parametrize("when", ["midway", "before saving", "while saving"])
+def test_a_cancelled_retraining_saves_no_model_and_a_saved_one_is_not_cancelled(tiny_desk, monkeypatch, when):
     add_posts(tiny_desk, 2)
     judge(tiny_desk, "p0", label="rumor")
     judge(tiny_desk, "p1", label="non-rumor")
-    processes, spawn = [], subprocess.Popen
-    monkeypatch.setattr(
-        subprocess, "Popen", lambda *a, **k: processes.append(spawn(*a, **k)) or processes[-1]
-    )
-    retraining.start(tiny_desk, Job(task="retrain", role="en", name="new"))
+    submit(tiny_desk, Retrain(slot="en", name="new"), "token")
     with pytest.raises(FactloupeError, match="under way"):
-        retraining.start(tiny_desk, Job(task="recheck", role="en"))
-    wait_until(tiny_desk, lambda job: job.state == "running")
-    processes[0].kill() if how == "stopped" else retraining.cancel(tiny_desk)
-    assert how in wait_until(tiny_desk, lambda job: not job.under_way).step
+        submit(tiny_desk, Recheck(slot="en"))
+    cancelling = threading.Thread(target=cancel, args=(tiny_desk, "token"))
+
+    def train(workspace, plan, labelled, source, progress):
+        if when != "while saving":
+            cancelling.run()
+            assert recent(tiny_desk, Retrain)[0].state == "cancelling"
+        if when == "midway":
+            progress("Training", 0.63)
+            pytest.fail("It went on.")
+        return plan.learner, Lineage()
+
+    def save(*arguments):
+        cancelling.start()
+        cancelling.join(0.2)
+        (tiny_desk.models / "new").mkdir()
+
+    monkeypatch.setattr(records, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(training, "train", train)
+    monkeypatch.setattr(retraining, "save_model", save)
+    run_next(tiny_desk, [Retrain, Recheck])
+    outcome = recent(tiny_desk, Retrain)[0].state, (tiny_desk.models / "new").exists()
+    assert outcome == (("done", True) if when == "while saving" else ("cancelled", False))
     assert in_use(tiny_desk, SLOTS["en"]).name == "tiny"
-    assert "new" not in [folder.name for folder in model_folders(tiny_desk)]
 
 
 def test_only_settled_labels_are_learned_with_entities_as_corrected(workspace):
