@@ -38,7 +38,7 @@ class ImportFile(Work):
 
     def run(self, attempt: Attempt) -> None:
         workspace = attempt.workspace
-        if not attempt.folder.exists():
+        if not any(attempt.folder.iterdir()):
             raise FactloupeError("The uploaded files are gone, since a backup holds none.")
         source, stopped = self._source(attempt.folder, workspace), list[BaseException]()
         total = _count_rows(source, attempt)

@@ -1,4 +1,7 @@
-"""Every kind of job, and where it runs."""
+"""Every kind of job, and where it runs.
+
+The server and every worker import this, so a kind imports its heavy libraries inside `run`.
+"""
 
 from more_itertools import map_reduce
 

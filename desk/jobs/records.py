@@ -78,7 +78,7 @@ class Attempt:
     @property
     def folder(self) -> Path:
         """For the job's files. It outlasts a kill, and is deleted when the job ends."""
-        return self.workspace.jobs / self.token
+        return self.workspace.make(self.workspace.jobs / self.token)
 
     def progress(self, step: str, done: float) -> None:
         """A `Progress` that raises `Cancelled`. Cheap enough to call for every row."""

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from desk.jobs.records import Attempt, Work
-from desk.learning import rechecking, training
-from desk.learning.examples import from_verdicts
-from desk.learning.lineage import save_model
-from desk.learning.rechecking import Doubted
 from desk.scoring.catalogue import SLOTS, new_folder
 from desk.scoring.turns import TURNS
-from engine.records import Progress
+from engine.records import Progress, Record
+
+
+class LabelInDoubt(Record):
+    id: str
+    label: str
+    likelihood: float
 
 
 class Learning(Work):
@@ -25,6 +27,10 @@ class Retrain(Learning):
     name: str
 
     def run(self, attempt: Attempt) -> None:
+        from desk.learning import training
+        from desk.learning.examples import from_verdicts
+        from desk.learning.lineage import save_model
+
         workspace, slot = attempt.workspace, SLOTS[self.slot]
         if attempt.number > 1 and (workspace.models / self.name).exists():
             return  # It was killed just after saving.
@@ -39,15 +45,21 @@ class Retrain(Learning):
 
 
 class Recheck(Learning):
-    doubted: tuple[Doubted, ...] = ()
+    doubted: tuple[LabelInDoubt, ...] = ()
 
     def run(self, attempt: Attempt) -> None:
+        from desk.learning.examples import from_verdicts
+        from desk.learning.rechecking import most_doubted
+
         workspace, slot = attempt.workspace, SLOTS[self.slot]
         attempt.progress("Gathering the labels", 0)
         labelled = from_verdicts(workspace, slot)
         with _in_turns(attempt) as progress:
-            doubted = rechecking.most_doubted(workspace, slot, labelled, progress)
-        with attempt.finishing(self.model_copy(update={"doubted": tuple(doubted)})):
+            found = most_doubted(workspace, slot, labelled, progress)
+        doubted = tuple(
+            LabelInDoubt(id=each.id, label=each.label, likelihood=each.likelihood) for each in found
+        )
+        with attempt.finishing(self.model_copy(update={"doubted": doubted})):
             pass
 
 

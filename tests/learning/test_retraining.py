@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from desk.jobs import records, retraining
+from desk.jobs import records
 from desk.jobs.queues import cancel, recent, submit
 from desk.jobs.retraining import Recheck, Retrain
 from desk.jobs.runner import run_next
-from desk.learning import training
+from desk.learning import lineage, training
 from desk.learning.examples import from_verdicts, near_copies
 from desk.learning.lineage import Lineage
 from desk.review.verdicts import correct_entities
@@ -43,7 +43,7 @@ def test_a_cancelled_retraining_saves_no_model_and_a_saved_one_is_not_cancelled(
 
     monkeypatch.setattr(records, "PROGRESS_SECONDS", 0)
     monkeypatch.setattr(training, "train", train)
-    monkeypatch.setattr(retraining, "save_model", save)
+    monkeypatch.setattr(lineage, "save_model", save)
     run_next(tiny_desk, [Retrain, Recheck])
     outcome = recent(tiny_desk, Retrain)[0].state, (tiny_desk.models / "new").exists()
     assert outcome == (("done", True) if when == "while saving" else ("cancelled", False))
