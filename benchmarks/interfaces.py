@@ -136,9 +136,8 @@ def server(data: Path, folder: Path) -> None:
             print(f"HTTP, the first post, with loading the models: {seconds(over_http, 1):.1f} s")
             print(f"HTTP, one post: {statistics.median(seconds(over_http, 1) for _ in range(11)):.2f} s")
             print(f"HTTP, 32 posts: {seconds(over_http, 32) / 32:.2f} s each")
-            print(
-                f"Check, from the click to the score: {statistics.median(checked(page, served, data, next(pictured)) for _ in range(5)):.1f} s"
-            )
+            waits = [checked(page, served, data, next(pictured)) for _ in range(5)]
+            print(f"Check, from the click to the score: {statistics.median(waits):.1f} s")
         finally:
             served.kill()
 

@@ -63,5 +63,6 @@ def start_log(workspace: Workspace | None = None) -> None:
     handler = _SharedFile(workspace) if workspace else logging.StreamHandler()
     handler.setFormatter(_Discreet())
     for name in _OURS:
-        logging.getLogger(name).handlers = [handler]
-        logging.getLogger(name).setLevel(logging.INFO if workspace else logging.WARNING)
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [handler], False  # A library's root handler would quote posts.
+        logger.setLevel(logging.INFO if workspace else logging.WARNING)

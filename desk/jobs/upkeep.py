@@ -60,12 +60,13 @@ class ScoreItems(Work):
         if not environment().scoring:  # An earlier server left this job.
             return
         workspace = attempt.workspace
-        with TURNS.taken():
+        if cluster():
             scorer = bulk()
+        else:
+            with TURNS.taken():
+                scorer = replace(bulk(), predict=_predict_behind_the_screen)
         with store.writing(workspace) as connection:
             attempt.remember(connection, ScoreItems(place=scorer.place))
-        if not cluster():
-            scorer = replace(scorer, predict=_predict_behind_the_screen)
         if not scoring_counts(workspace)[Scoring.WAITING]:
             retry_stalled(workspace)
         _retry_at[workspace] = time.monotonic() + RETRY_SECONDS
