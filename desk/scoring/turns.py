@@ -64,11 +64,13 @@ def predict_in_turns(workspace: Workspace, cases: Sequence[Case]) -> list[Predic
     """As `predict`, in batches so short that nobody waits long for the turn."""
     from engine.backbones.device import batch_size
 
-    def cost(case: Case) -> int:
-        return TEXTS_A_TURN if case.task == "pair" or case.picture else 1
+    def cost(at: int) -> int:
+        return TEXTS_A_TURN if cases[at].task == "pair" or cases[at].picture else 1
 
-    results = []
-    for batch in constrained_batches(cases, batch_size(TEXTS_A_TURN), get_len=cost):
-        results += predict(workspace, batch, progress=lambda step, done: TURNS.give_way())
+    results: dict[int, Prediction | Unscored] = {}
+    texts_first = sorted(range(len(cases)), key=cost)  # Or each picture would cut a batch of texts short.
+    for batch in constrained_batches(texts_first, batch_size(TEXTS_A_TURN), get_len=cost):
+        found = predict(workspace, [cases[at] for at in batch], progress=lambda step, done: TURNS.give_way())
+        results |= zip(batch, found, strict=True)
         TURNS.give_way()
-    return results
+    return [results[at] for at in range(len(cases))]
