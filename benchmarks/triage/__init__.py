@@ -1,0 +1,1 @@
+"""Training and measurement of the claim detector and of the priority."""

@@ -1,0 +1,1 @@
+"""Finds the claims in a post, in many languages."""

@@ -1,0 +1,19 @@
+"""What a claim detector is made of."""
+
+from typing import Literal, TypeAlias, get_args
+
+from engine.records import Record
+
+ClaimHead: TypeAlias = Literal["checkworthy", "verifiable", "public"]
+"""Is it worth checking? Could it be checked at all? Is it about public matters, not everyday life?"""
+
+HEADS: tuple[ClaimHead, ...] = get_args(ClaimHead)
+
+
+class DetectorSettings(Record):
+    backbone: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    frozen_layers: int = 8
+    """The layers above these have adapters."""
+    rank: int = 16
+    claim_from: float = 0.5
+    """A sentence is marked when it is verifiable or worth checking with this probability."""

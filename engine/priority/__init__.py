@@ -1,0 +1,1 @@
+"""Joins what is known of a post into one number, which orders the queue and decides the suggestion."""

@@ -1,0 +1,1 @@
+"""Explanations of the priority of a post."""
