@@ -1,16 +1,21 @@
 """The texts that a model cannot judge."""
 
+import math
+from collections import Counter
 from functools import cache
 from itertools import pairwise
 
-import py3langid.langid
 import regex
 import wordfreq
 
+from engine.claims.language import UNKNOWN, identify_language
 from engine.khicl.settings import Language
 from engine.language import HAN, WORD, language_of, prose_of
 
 LANGUAGES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
+TERM_LETTERS = 7
+MASH_BITS = 5.0
+"""Per letter. Nine in ten rare scientific words surprise less, and nineteen in twenty random strings more."""
 
 
 def unreadable_because(text: str, language: Language) -> str | None:
@@ -27,17 +32,12 @@ def unreadable_because(text: str, language: Language) -> str | None:
 def _foreign(prose: str, words: list[str]) -> bool:
     if len(regex.findall(r"\p{Latin}", prose)) < 0.6 * len(regex.findall(r"\p{L}", prose)):
         return True
-    if _share_rarer_than(4, words) < 0.3:
-        return False
-    # On a few words the identifier is often wrong, so the vocabulary has to bear it out.
-    guess, _ = _identifier().classify(prose.lower())
-    if guess not in wordfreq.available_languages("small"):
-        return False
-    return _commonness(words, guess) > _commonness(words, "en") + 0.5
+    rare = sum(wordfreq.zipf_frequency(word, "en") < 4 for word in words)
+    return rare >= 0.3 * len(words) and identify_language(prose) not in ("en", UNKNOWN)
 
 
 def _english_gibberish(words: list[str]) -> bool:
-    return _share_rarer_than(2.5, words) > 0.5 or len(set(words)) <= len(words) / 5
+    return sum(map(_mashed, words)) > len(words) / 2 or len(set(words)) <= len(words) / 5
 
 
 def _chinese_gibberish(characters: list[str]) -> bool:
@@ -46,15 +46,22 @@ def _chinese_gibberish(characters: list[str]) -> bool:
     return len(characters) >= 10 and words < 0.1 * len(characters)
 
 
-def _share_rarer_than(zipf: float, words: list[str]) -> float:
-    return sum(wordfreq.zipf_frequency(word, "en") < zipf for word in words) / len(words)
+def _mashed(word: str) -> bool:
+    """Rare, and no technical term. The name of a drug or a disease is long, and spelled as words are."""
+    if wordfreq.zipf_frequency(word, "en") >= 2.5:
+        return False
+    counts, triples = _spellings(), _triples(word)
+    chances = [(counts[triple] + 0.1) / (counts[triple[:2]] + 2.7) for triple in triples]
+    return len(word) < TERM_LETTERS or -sum(map(math.log2, chances)) > MASH_BITS * len(triples)
 
 
-def _commonness(words: list[str], language: str) -> float:
-    frequencies = wordfreq.get_frequency_dict(language, "small")
-    return sum(wordfreq.freq_to_zipf(frequencies.get(word, 1e-7)) for word in words) / len(words)
+def _triples(word: str) -> list[str]:
+    padded = f"  {word} "
+    return [padded[at : at + 3] for at in range(len(padded) - 2)]
 
 
 @cache
-def _identifier() -> py3langid.langid.LanguageIdentifier:
-    return py3langid.langid.LanguageIdentifier.from_model_file(py3langid.langid.MODEL_FILE, norm_probs=True)
+def _spellings() -> Counter[str]:
+    """How often each three letters occur in the English vocabulary, and each two that begin them."""
+    vocabulary = filter(str.isalpha, wordfreq.get_frequency_dict("en", "small"))
+    return Counter(part for word in vocabulary for triple in _triples(word) for part in (triple, triple[:2]))
