@@ -17,7 +17,7 @@ class FrozenProbe:
     def __init__(self, examples: Sequence[ClaimExample]) -> None:
         settings = DetectorSettings()
         self.encoder = ClaimDetector(settings, ClaimNetwork(settings))  # Untrained adapters change nothing.
-        self.encoder.version = f"frozen {settings.backbone}"
+        self.encoder.version = f"frozen {settings.backbone.key}"
         self.regression = LogisticRegression(C=0.1, max_iter=1000).fit(
             self._vectors([each.text for each in examples]),
             [each.labels["checkworthy"] for each in examples],

@@ -21,7 +21,8 @@ from engine.claims.sentences import Sentence, sentences_of
 from engine.claims.settings import HEADS, DetectorSettings
 from engine.entities.records import Lettering
 from engine.errors import ModelError
-from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
+from engine.folders import read_manifest, read_weights, version_of, write_model
+from engine.manifest import Manifest
 
 MAX_CHARACTERS = 50_000
 """Of the text, and of the lettering. A longer post is not wholly read."""
@@ -63,8 +64,11 @@ class ClaimDetector:
 
     @classmethod
     def load(cls, folder: Path) -> "ClaimDetector":
+        manifest = read_manifest(folder)
         try:
-            settings = DetectorSettings.model_validate(read_manifest(folder).settings)
+            settings = DetectorSettings.model_validate(
+                manifest.settings | {"backbone": manifest.backbones.get("text")}
+            )
             network, weights = ClaimNetwork(settings), read_weights(folder)
             if weights.keys() != network.own_weights().keys():
                 raise RuntimeError("its weights are those of another model")
@@ -76,7 +80,10 @@ class ClaimDetector:
         return detector
 
     def save(self, folder: Path, card: str) -> None:
-        manifest = Manifest(architecture="claims", settings=self.settings.model_dump(mode="json"))
+        settings = self.settings.model_dump(mode="json", exclude={"backbone"})
+        manifest = Manifest(
+            architecture="claims", backbones={"text": self.settings.backbone}, settings=settings
+        )
         write_model(folder, manifest, self.network.own_weights(), card)
         self.version = version_of(folder)
 

@@ -9,18 +9,19 @@ from engine.backbones import hub
 from engine.backbones.batches import padded_batches
 from engine.backbones.cache import cached
 from engine.backbones.device import fast_arithmetic
+from engine.backbones.pinned import Backbone
 from engine.claims.sentences import Sentence
 from engine.claims.settings import DetectorSettings
 
 MAX_TOKENS = 512
 
 
-def token_ids(texts: Sequence[str], backbone: str) -> list[list[int]]:
+def token_ids(texts: Sequence[str], backbone: Backbone) -> list[list[int]]:
     whole = hub.tokenizer(backbone)(list(texts), split_special_tokens=True)["input_ids"]
     return [row[:-1][: MAX_TOKENS - 1] + row[-1:] for row in whole]
 
 
-def token_spans(sentence: Sentence, backbone: str) -> list[tuple[int, int]]:
+def token_spans(sentence: Sentence, backbone: Backbone) -> list[tuple[int, int]]:
     """Where each token is in the user's text. The opening and the closing token are empty."""
     encoded = hub.tokenizer(backbone)(sentence.text, return_offsets_mapping=True, split_special_tokens=True)
     return [
@@ -41,7 +42,7 @@ def frozen_states(texts: Sequence[str], settings: DetectorSettings) -> list[Tens
     """(tokens, width) for each text, in half precision. Training and scoring both start from these."""
 
     def compute(unseen: list[str]) -> list[Tensor]:
-        model, ids = hub.backbone(settings.backbone), token_ids(unseen, settings.backbone)
+        model, ids = hub.model(settings.backbone), token_ids(unseen, settings.backbone)
         layers = model.encoder.layer[: settings.frozen_layers]
         states: dict[int, Tensor] = {}
         with torch.no_grad(), fast_arithmetic():
@@ -50,4 +51,4 @@ def frozen_states(texts: Sequence[str], settings: DetectorSettings) -> list[Tens
                 states |= {at: row[: len(ids[at])].clone() for at, row in zip(places, rows, strict=True)}
         return [states[place] for place in range(len(unseen))]
 
-    return cached(f"states {settings.backbone} {settings.frozen_layers}", texts, compute)
+    return cached(f"states {settings.backbone.at_layer(settings.frozen_layers).key}", texts, compute)

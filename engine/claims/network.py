@@ -34,7 +34,7 @@ class ClaimNetwork(nn.Module):
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__()
-        backbone = hub.backbone(settings.backbone)
+        backbone = hub.model(settings.backbone)
         self.layers = twin_of(backbone.encoder.layer[settings.frozen_layers :])
         for name, module in list(self.layers.named_modules()):
             if isinstance(module, nn.Linear):

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import regex
 
-from engine.factify.sentences import split_sentences, without_urls
-from engine.khicl.text import read
+from engine.khicl.text import clean_text
+from engine.links import without_urls
 from engine.records import Span
+from engine.sentences import split_sentences
 
 RUN_ON = 200
 """A longer sentence is also cut where a small letter follows a stop or starts a line, as in chat."""
@@ -68,17 +69,17 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _clean(text: str, start: int, end: int) -> Sentence | None:
-    reading = read(text[start:end])
-    humps = {found.start() for found in _HUMP.finditer(reading.text)}
+    cleaned = clean_text(text[start:end])
+    humps = {found.start() for found in _HUMP.finditer(cleaned.text)}
     characters: list[str] = []
     origins: list[tuple[int, int]] = []
-    for at, character in enumerate(_NOISE.sub(_blank, reading.text).replace("’", "'")):
+    for at, character in enumerate(_NOISE.sub(_blank, cleaned.text).replace("’", "'")):
         if character != " " or characters[-1:] != [" "]:
             plain = " " * (at in humps) + character.lower()
             characters += plain
-            origins += [(start + reading.origins[at][0], start + reading.origins[at][1])] * len(plain)
+            origins += [(start + cleaned.origins[at][0], start + cleaned.origins[at][1])] * len(plain)
     core = _CORE.search("".join(characters))
     if not core or not any(map(str.isalpha, core[0])):
         return None
-    span = Span(start=start + reading.origins[0][0], end=start + reading.origins[-1][1])
+    span = Span(start=start + cleaned.origins[0][0], end=start + cleaned.origins[-1][1])
     return Sentence(span, core[0], tuple(origins[core.start() : core.end()]))

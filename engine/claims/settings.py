@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias, get_args
 
+from engine.backbones.pinned import Backbone
 from engine.records import Record
 
 ClaimHead: TypeAlias = Literal["checkworthy", "verifiable", "public"]
@@ -9,9 +10,14 @@ ClaimHead: TypeAlias = Literal["checkworthy", "verifiable", "public"]
 
 HEADS: tuple[ClaimHead, ...] = get_args(ClaimHead)
 
+MULTILINGUAL_MINILM = Backbone(
+    name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    commit="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
+
 
 class DetectorSettings(Record):
-    backbone: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    backbone: Backbone = MULTILINGUAL_MINILM
     frozen_layers: int = 8
     """The layers above these have adapters."""
     rank: int = 16

@@ -12,8 +12,9 @@ from pydantic import ValidationError
 from engine.cases import PostLabel
 from engine.claims.records import ClaimReading
 from engine.errors import ModelError
-from engine.folders import Manifest, read_manifest, read_weights, version_of, write_model
+from engine.folders import read_manifest, read_weights, version_of, write_model
 from engine.logistic import fit_logistic
+from engine.manifest import Manifest
 from engine.priority.doubt import not_cleared_because
 from engine.priority.inputs import SUMMARY_WIDTH, claim_inputs, rumor_input
 from engine.priority.records import Evidence, Priority, PriorityTerm

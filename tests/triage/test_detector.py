@@ -65,7 +65,7 @@ def test_another_kind_of_model_is_refused(tiny_priority, tmp_path):
 
 
 def test_training_leaves_the_shared_backbone_as_it_is(detector_recipe, claim_examples):
-    backbone = hub.backbone(detector_recipe.settings.backbone)
+    backbone = hub.model(detector_recipe.settings.backbone)
     before = {name: weight.clone() for name, weight in backbone.state_dict().items()}
     fit_network(claim_examples[:16], detector_recipe)
     torch.testing.assert_close(dict(backbone.state_dict()), before, rtol=0, atol=0)
