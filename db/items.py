@@ -135,12 +135,20 @@ def queue_for_scoring(connection: Connection, wanted: Callable[[RowMapping], boo
     return moved
 
 
-def add_pictures(connection: Connection, key: int, names: Mapping[int, str]) -> None:
+def add_pictures(connection: Connection, key: int, names: Mapping[int, str], still_missing: int) -> None:
     """To an item that has no verdict. What the model made of it without them no longer holds."""
     for position, name in names.items():
         attach(connection, pictures, key, {"position": position, "name": name})
     connection.execute(analyses.delete().where(analyses.c.item == key))
-    change(connection, key, scoring=Scoring.WAITING, risk=UNSCORED, doubt=UNSCORED, problem=None)
+    change(
+        connection,
+        key,
+        scoring=Scoring.WAITING,
+        risk=UNSCORED,
+        doubt=UNSCORED,
+        problem=None,
+        missing_images=still_missing,
+    )
 
 
 def derived_ids(connection: Connection, id: str) -> Sequence[str]:
@@ -155,3 +163,8 @@ def erase(connection: Connection, stored: Stored) -> None:
     for verdict in stored.verdicts:
         if not verdict["withdrawn_at"]:
             count_verdicts(connection, verdict["reviewer"], -1)
+
+
+def replace_latest_analysis(connection: Connection, key: int, analysis: Values) -> None:
+    latest = select(func.max(analyses.c.key)).where(analyses.c.item == key).scalar_subquery()
+    connection.execute(analyses.update().where(analyses.c.key == latest).values(analysis=analysis))

@@ -49,6 +49,35 @@ def forget(connection: Connection, key: int) -> None:
     for table in (fingerprints, buckets):
         connection.execute(table.delete().where(table.c.item == key))
     reach(connection, min(reached(connection), key - 1))
+    settings.write(connection, "grouped up to", min(grouped(connection), key - 1))
+
+
+def grouped(connection: Connection) -> int:
+    """Posts have been put with their near-copies up to this key."""
+    return settings.read(connection, "grouped up to", 0)
+
+
+def group(connection: Connection, originals: Mapping[int, int], up_to: int) -> dict[int, list[int]]:
+    """Puts each post in the group of the earlier one that it copies. Returns each group's new members."""
+    grown = defaultdict(list)
+    for key, original in sorted(originals.items()):
+        found = connection.execute(select(items.c.copy_group).where(items.c.key == original)).first()
+        if found:  # Unless it was erased meanwhile.
+            grown[name := found.copy_group or original].append(key)
+            connection.execute(items.update().where(items.c.key.in_([key, original])).values(copy_group=name))
+    settings.write(connection, "grouped up to", up_to)
+    return grown
+
+
+def members(connection: Connection, group: int, limit: int) -> Sequence[int]:
+    """The oldest posts of a group."""
+    found = select(items.c.key).where(items.c.copy_group == group).order_by(items.c.key)
+    return connection.scalars(found.limit(limit)).all()
+
+
+def posts_among(connection: Connection, keys: Collection[int]) -> Sequence[int]:
+    found = select(items.c.key).where(items.c.key.in_(list(keys)), items.c.kind + "" == "post")
+    return connection.scalars(found.order_by(items.c.key)).all()
 
 
 def with_picture(connection: Connection, name: str, limit: int) -> Sequence[int]:

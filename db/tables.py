@@ -100,6 +100,8 @@ items = Table(
     Column("extra", JSON, nullable=False),
     Column("text", Text, nullable=False),
     Column("document", Text, nullable=False),
+    Column("missing_images", Integer, nullable=False, server_default="0"),
+    Column("copy_group", Integer),
     *_sort_constraints(),
     # Every order of the queue can be read straight from an index, within a batch or across them.
     Index("ix_items_by_age", "status", "kind", "key"),
@@ -113,6 +115,7 @@ items = Table(
         for name, columns, where in [
             ("waiting", "kind key", "scoring = 'waiting'"),
             ("compared", "key", "opinions > 1"),
+            ("copies", "copy_group", "copy_group IS NOT NULL"),
             ("derived", "parent", "parent IS NOT NULL"),
         ]
     ),
@@ -212,6 +215,9 @@ skips = Table(
     _item(primary_key=True),
     Column("reviewer", Text, primary_key=True, index=True),
 )
+
+rematches = Table("rematches", metadata, _item(primary_key=True))
+"""Posts whose earlier checks may have changed, and rated items, which may be such a check for others."""
 
 fingerprints = Table(
     "fingerprints",

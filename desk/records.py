@@ -129,7 +129,8 @@ class Item:
     added_at: datetime
     case: Case
     """With the paths of the stored pictures, and for a post its latest corrected entities."""
-    more_images: tuple[Path, ...]
+    copy_group: int | None
+    """Shared by the posts that are near-copies of one another."""
     columns: dict[str, str]
     given: Labels
     """The labels that came in its file. They are nobody's verdict."""
@@ -157,6 +158,10 @@ class Item:
     @property
     def picture(self) -> Picture | None:
         return self.case.picture
+
+    @property
+    def more_images(self) -> list[Path]:
+        return [picture for picture in self.case.more_images if isinstance(picture, Path)]
 
     @property
     def analysis(self) -> Prediction | None:

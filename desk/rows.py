@@ -7,7 +7,6 @@ from pydantic import Field
 
 from desk.records import History, Verdict
 from engine.cases import Case, PostLabel, SubLabel
-from engine.records import Picture
 
 
 class Carried(History):
@@ -16,6 +15,7 @@ class Carried(History):
     opinions: int = Field(default=1, ge=1, le=100)
     blind: bool = False
     blind_columns: tuple[str, ...] = ()
+    missing_images: int = Field(default=0, ge=0, le=1000)
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,6 @@ class Row:
     number: int
     id: str
     case: Case
-    more_images: tuple[Picture, ...] = ()
-    """A post's pictures after the first, which is the one scored."""
     label: PostLabel | None = None
     text_label: SubLabel | None = None
     image_label: SubLabel | None = None

@@ -22,6 +22,10 @@ class Post:
     image: Picture | None = None
     entities: tuple[Entity, ...] | None = None
     """When given, as after a reviewer's correction, these stand in for the linker's."""
+    more_images: tuple[Picture, ...] = ()
+    """Its pictures after the first. Only their lettering is read."""
+    missing_images: int = 0
+    """How many more it has, that were not found or not downloaded."""
 
     task: ClassVar[Task] = "post"
 
@@ -54,6 +58,7 @@ class Pair:
     document_image: Picture | None = None
 
     task: ClassVar[Task] = "pair"
+    more_images: ClassVar[tuple[Picture, ...]] = ()
 
     @property
     def text(self) -> str:

@@ -5,6 +5,7 @@ from itertools import compress
 from typing import cast
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from engine.cases import PostExample
 from engine.contract import CaseT, Context, ExampleT, Model, Trainable
@@ -28,6 +29,8 @@ class PostScores(Scores):
     """The inherited figures force a choice, at a probability of one half."""
 
     calibration_error: float
+    priority_auc: float | None
+    """How well the priority ranks rumors above the rest. The figures before it are the rumor score's."""
     suggestions: Suggestions
 
 
@@ -45,6 +48,9 @@ def score_posts(judged: Sequence[tuple[PostExample, PostPrediction]]) -> PostSco
     return PostScores(
         **dict(forced),
         calibration_error=calibration_error(truth == "rumor", [each.rumor_probability for _, each in judged]),
+        priority_auc=roc_auc_score(truth == "rumor", [each.risk for _, each in judged])
+        if len(set(truth)) > 1
+        else None,
         suggestions=Suggestions(
             made=float(made.mean()),
             accuracy=share_right(made),

@@ -70,28 +70,42 @@ class _Prediction(Record):
 class PostPrediction(_Prediction):
     kind: Literal["post"] = "post"
     rumor_probability: float
+    """That it reads like a rumor."""
+    unjudged_because: str | None = None
+    """Why `rumor_probability` means nothing for this post, such as its language."""
+    priority: float | None = None
+    """That it needs checking, all things considered. Without it, `rumor_probability` stands in."""
     suggestion: Suggestion
     unsure_because: str | None = None
 
     @property
     def leaning(self) -> PostLabel:
-        """The likelier label, also when the suggestion is "unsure"."""
+        """The likelier label by `rumor_probability` alone."""
         return likelier(self.rumor_probability)
 
     @property
     def outputs(self) -> dict[Question, Output]:
-        chances = {"rumor": self.rumor_probability, "non-rumor": 1 - self.rumor_probability}
-        return {"label": Output(self.leaning, chances, self.suggestion == "unsure")}
+        chances, unsure = {"rumor": self.risk, "non-rumor": 1 - self.risk}, self.suggestion == "unsure"
+        return {"label": Output(likelier(self.risk) if unsure else self.suggestion, chances, unsure)}
 
     @property
     def risk(self) -> float:
         """From 0 to 1. The queue's default order."""
-        return self.rumor_probability
+        return self.rumor_probability if self.priority is None else self.priority
 
     @property
-    def scores(self) -> dict[str, float]:
+    def scores(self) -> dict[str, float | None]:
         """The numbers that an export gives beside the suggestion."""
-        return {"rumor_probability": self.rumor_probability}
+        rumor = None if self.unjudged_because else self.rumor_probability
+        return {"priority": self.priority, "rumor_probability": rumor}
+
+    def with_copies(self, copies: int) -> Self:
+        """The prediction at a desk that holds so many near-copies of the post. It needs no model."""
+        return self
+
+    def with_earlier_check(self, evidence: float) -> Self:
+        """The prediction when the same claim was rated false before, which is worth `evidence` logits."""
+        return self
 
 
 class Judgement(Record):
@@ -143,7 +157,7 @@ class PairPrediction(_Prediction):
         return max((each.probabilities.get("refuted", 0.0) for each in self.usable.values()), default=0.0)
 
     @property
-    def scores(self) -> dict[str, float]:
+    def scores(self) -> dict[str, float | None]:
         return {}
 
 

@@ -15,8 +15,8 @@ from engine.contract import Model
 from engine.errors import ModelError
 from engine.factify.architecture import FACTIFY, UOFA
 from engine.folders import MANIFEST, read_manifest
-from engine.khicl.architecture import KHICL
 from engine.predictions import PairPrediction, PostPrediction, Prediction
+from engine.triage.architecture import KHICL
 
 ENTRY_POINTS = "factloupe.models"
 

@@ -12,7 +12,7 @@ from PIL import Image
 from engine.attribution.records import PostAttribution
 from engine.cases import Pair, Post
 from engine.factify.records import PairAnalysis
-from engine.khicl.records import PostAnalysis, entities_of
+from engine.khicl.records import PostAnalysis
 from engine.pictures import open_picture
 from engine.predictions import PostPrediction
 from explain.marking import Mark, marked_html, weight_marks
@@ -21,7 +21,7 @@ from explain.overlay import overlaid
 from explain.pair.pictures import claim_regions
 from explain.pair.wording import summary
 from explain.palette import signed
-from explain.post import figures, wording
+from explain.post import figures, priority, wording
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("explain", "."), autoescape=True)
 
@@ -44,21 +44,31 @@ def render(sections: Sequence[Section], footer: str) -> str:
 def post_sections(
     post: Post, prediction: PostPrediction, attribution: PostAttribution | None
 ) -> list[Section]:
-    images, entities = [open_picture(post.image)] if post.image else [], entities_of(prediction)
-    said = f"{wording.headline(prediction)} ({wording.chance(prediction)}). {prediction.unsure_because or ''}"
+    images = [open_picture(post.image)] if post.image else []
+    claims = prediction.claims if isinstance(prediction, PostAnalysis) else ()
+    said = ", ".join(filter(None, [priority.headline(prediction), priority.figure(prediction)]))
     sections = [
         Section(
             "The post",
-            prediction.notes,
-            marked_html(post.text, figures.entity_marks(entities)),
-            [overlaid(image, figures.entity_regions(entities)) for image in images],
+            [*(["Its claims are marked."] if claims else []), *prediction.notes],
+            marked_html(post.text, priority.claim_marks(claims)),
+            [overlaid(image, priority.claim_regions(claims)) for image in images],
         ),
-        Section("What the model suggests", [said, wording.MEANING]),
+        Section("What the model suggests", [f"{said}. {priority.reason(prediction)}", priority.MEANING]),
     ]
+    if isinstance(prediction, PostAnalysis) and (split := prediction.priority_split):
+        total = f"Above zero is toward checking. The terms add up to the logit, {split.logit:+.2f}."
+        sections.append(Section("What makes the priority", [total], bars=priority.split_rows(split)))
+    if attribution and (moved := attribution.priority_words):
+        text = marked_html(post.text, weight_marks(moved.words))
+        lettering = marked_html(moved.lettering, weight_marks(moved.lettering_words))
+        sections.append(Section("Words that moved the priority", [priority.LEGEND], text + lettering))
+    if prediction.unjudged_because:
+        return sections
     if attribution:
         sections.append(
             Section(
-                "Words and regions",
+                "Words and regions that moved the rumor score",
                 [wording.LEGEND, wording.inexact(attribution.completeness) or ""],
                 marked_html(post.text, weight_marks(attribution.words)),
                 [overlaid(image, weights=attribution.regions) for image in images],
@@ -70,7 +80,13 @@ def post_sections(
 def _khicl_sections(analysis: PostAnalysis) -> list[Section]:
     total = f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}."
     bars = [(name, value) for name, value, _ in figures.split_rows(analysis, most_pairs=6)]
-    sections = [Section("What moved the score", [wording.why(analysis), total, wording.TERMS], bars=bars)]
+    sections = [
+        Section(
+            "What moved the rumor score",
+            [wording.MEANING, wording.why(analysis), total, wording.TERMS],
+            bars=bars,
+        )
+    ]
     if pairs := [analysis.pairs[at] for at in figures.paths_to_draw(analysis, 6)]:
         drawn = network_html([pair.path for pair in pairs], [pair.contribution.value for pair in pairs])
         sections.append(Section("Paths in the knowledge graph", markup=Markup(drawn)))

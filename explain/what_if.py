@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from PIL import ImageDraw
 
@@ -30,4 +31,4 @@ def carried_over(
     entities = [each for each in text if each.source == "text"] + [
         each for each in image if each.source != "text"
     ]
-    return Post(new.text, new.image, tuple(entity for entity in entities if entity.label not in dropped))
+    return replace(new, entities=tuple(entity for entity in entities if entity.label not in dropped))

@@ -1,18 +1,19 @@
 """Change the input, and see both scores side by side."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from desk.scoring.what_if import predict_what_if
 from desk.workspace import Workspace
-from engine.cases import SIDES, Case, Pair, Post
+from engine.cases import SIDES, Case, Pair
 from engine.errors import FactloupeError
 from engine.khicl.records import PostAnalysis, entities_of
 from engine.pictures import picture_bytes
 from engine.predictions import Prediction
 from engine.records import Box, Picture
-from explain.post.wording import headline
+from explain.post.priority import headline
 from explain.what_if import covered
 from ui.background import when_ready
 from ui.inputs import lettering_button, picture_input
@@ -33,7 +34,8 @@ def what_if(workspace: Workspace, case: Case, analysis: Prediction, *, key: str,
     ):
         if result:
             column.markdown(f"**{title}**  \n{_in_short(result)}")
-    st.caption("The item itself does not change.")
+    left_out = " Both leave out near-copies and earlier checks." if analysis.kind == "post" else ""
+    st.caption(f"The item itself does not change.{left_out}")
 
 
 def _changes(case: Case, analysis: Prediction, key: str, blur: bool) -> tuple[Case, tuple[str, ...]]:
@@ -51,7 +53,7 @@ def _changes(case: Case, analysis: Prediction, key: str, blur: bool) -> tuple[Ca
             lettering_button(picture_bytes(case.image), f"{key}-text")
         linked = dict.fromkeys(entity.label for entity in entities_of(analysis) if entity.node)
         dropped = st.multiselect("Drop entities", linked, key=f"{key}-dropped", select_all=False)
-        return Post(text, image), tuple(dropped)
+        return replace(case, text=text, image=image), tuple(dropped)
 
 
 def _changed_picture(original: Picture | None, key: str, blur: bool) -> Picture | None:
@@ -69,7 +71,10 @@ def _changed_picture(original: Picture | None, key: str, blur: bool) -> Picture 
 
 def _in_short(analysis: Prediction) -> str:
     if analysis.kind == "post":
-        return f"{headline(analysis)}  \nRumor score {analysis.rumor_probability:.1%}"
+        alone = analysis.with_copies(0).with_earlier_check(0)
+        names = {"priority": "Priority", "rumor_probability": "Rumor score"}
+        numbers = [f"{names[name]} {value:.1%}" for name, value in alone.scores.items() if value is not None]
+        return f"{headline(alone)}  \n{' · '.join(numbers)}"
     lines = [
         f"{SIDES[question].capitalize()}: "
         + ", ".join(

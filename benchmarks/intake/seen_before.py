@@ -48,7 +48,7 @@ def look_up(workspace: Workspace, name: str, groups: list[dict[str, str]], copy:
     found, matches, false, times = 0, 0, 0, []
     for group in groups:
         item, start = find_item(workspace, group[copy]), time.process_time()
-        ids = {each.item.id for each in near_copies(workspace, item)}
+        ids = {each.item.id for each in near_copies(workspace, item.case, item.key)}
         times.append(1000 * (time.process_time() - start))
         found += group["original"] in ids
         matches += len(ids)

@@ -13,8 +13,8 @@ import numpy as np
 
 from benchmarks.triage.data import Corpus, draw, texts_of
 from benchmarks.triage.evidence import evidence_of, shipped_models
+from engine.priority.attribution import attribute_priority
 from engine.records import Span
-from explain.priority.attribution import attribute_priority
 
 
 def without(text: str, words: Sequence[Span]) -> str:

@@ -3,7 +3,7 @@
 The fingerprints' libraries are imported on first use, to keep them out of the server's start.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from desk.storage import store
 from desk.storage.attempts import MOST_ATTEMPTS, attempting, read_attempts
 from desk.storage.loading import as_item, load_keys
 from desk.workspace import Workspace
+from engine.cases import Case
 from engine.errors import PictureError
 
 CHUNK = 200
@@ -51,7 +52,7 @@ def index_some(workspace: Workspace) -> int:
         page = page[:1]
     with attempting(workspace, "matching", {item.key for item in page}):
         fatal = attempts[page[0].key] >= MOST_ATTEMPTS
-        prints = {item.key: _fingerprints(item) for item in page if item.key not in made and not fatal}
+        prints = {item.key: _fingerprints(item.case) for item in page if item.key not in made and not fatal}
     places = {
         key: {
             bucket
@@ -67,19 +68,21 @@ def index_some(workspace: Workspace) -> int:
     return len(page)
 
 
-def near_copies(workspace: Workspace, item: Item) -> list[Copy]:
-    """Those with a settled verdict first, then those that share most."""
+def near_copies(workspace: Workspace, case: Case, own_key: int = 0) -> list[Copy]:
+    """Of a case, stored as `own_key` or not at all. Settled ones first, then those that share most."""
     found: dict[int, set[str]] = {}
+    if not store.exists(workspace):
+        return []
     with store.reading(workspace) as connection:
-        ours = matching.prints_of(connection, [item.key]).get(item.key) or _fingerprints(item)
+        ours = matching.prints_of(connection, [own_key]).get(own_key) or _fingerprints(case)
         for part, fingerprint in ours.items():
             sort = part.split()[0]
-            for key in _matches(connection, item.key, sort, fingerprint):
+            for key in matching_keys(connection, sort, fingerprint, lambda keys: set(keys) - {own_key}):
                 found.setdefault(key, set()).add(sort)
-        if isinstance(item.picture, Path):  # Even one too plain for a fingerprint, or not yet reached.
-            for key in set(matching.with_picture(connection, item.picture.name, PICTURE_CANDIDATES)) - {
-                item.key
-            }:
+        if isinstance(case.picture, Path) and (
+            name := case.picture.name
+        ):  # Even one too plain for a fingerprint, or not yet reached.
+            for key in set(matching.with_picture(connection, name, PICTURE_CANDIDATES)) - {own_key}:
                 found.setdefault(key, set()).add("picture")
         copies = [
             Copy(each, tuple(sorted(found[each.key], reverse=True)))
@@ -88,7 +91,10 @@ def near_copies(workspace: Workspace, item: Item) -> list[Copy]:
     return sorted(copies, key=lambda copy: (copy.item.settled is None, -len(copy.parts), copy.item.key))
 
 
-def _matches(connection: Connection, own_key: int, sort: str, ours: bytes) -> list[int]:
+def matching_keys(
+    connection: Connection, sort: str, ours: bytes, among: Callable[[list[int]], Iterable[int]]
+) -> Iterator[int]:
+    """The items whose text or picture is a near-copy. `among` chooses and orders the candidates."""
     from desk.duplicates.fingerprints import picture_probes, same_picture, same_text, text_buckets
 
     same: Callable[[bytes, bytes], bool]
@@ -96,18 +102,20 @@ def _matches(connection: Connection, own_key: int, sort: str, ours: bytes) -> li
         keys, same = matching.candidates(connection, text_buckets(ours), TEXT_CANDIDATES), same_text
     else:
         keys, same = matching.candidates(connection, picture_probes(ours), PICTURE_CANDIDATES), same_picture
-    return [
-        key
-        for key, theirs in matching.prints_of(connection, set(keys) - {own_key}).items()
-        if any(part.startswith(sort) and (each == ours or same(ours, each)) for part, each in theirs.items())
-    ]
+    chosen = list(among(keys))
+    prints = matching.prints_of(connection, chosen) if chosen else {}
+    for key in chosen:
+        if any(
+            part.startswith(sort) and (each == ours or same(ours, each)) for part, each in prints[key].items()
+        ):
+            yield key
 
 
-def _fingerprints(item: Item) -> dict[str, bytes]:
+def _fingerprints(case: Case) -> dict[str, bytes]:
     from desk.duplicates.fingerprints import picture_fingerprint, text_fingerprint
 
-    prints = {"text": text_fingerprint(item.text)}
-    for place, picture in enumerate(filter(None, (item.picture, *item.more_images))):
+    prints = {"text": text_fingerprint(case.text)}
+    for place, picture in enumerate(filter(None, (case.picture, *case.more_images))):
         with suppress(PictureError):  # The page says so where it shows the picture.
             prints[f"picture {place}"] = picture_fingerprint(picture)
     return {part: each for part, each in prints.items() if each}

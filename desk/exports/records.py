@@ -9,6 +9,7 @@ from typing import Any
 from desk.intake.own import OWN_MARK, exported_name
 from desk.records import Item, Verdict
 from desk.review.agreement import Agreement
+from engine.cases import Post
 
 
 def picture_name(picture: Path) -> str:
@@ -50,6 +51,7 @@ def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -
         "blind": item.blind,
         "blind_columns": list(item.blind_columns),
     }
+    history["missing_images"] = isinstance(item.case, Post) and item.case.missing_images
     return {
         "id": item.id,
         "kind": item.kind,

@@ -14,7 +14,7 @@ from desk.intake.limits import MAX_PICTURES, MAX_TEXT
 from desk.intake.own import OWN_FIELDS, OWN_MARK, original_name
 from desk.intake.values import as_text
 from desk.records import History, Labels, storable
-from desk.rows import Cells, Rejected, Row
+from desk.rows import Carried, Cells, Rejected, Row
 from engine.cases import Case, Pair, Post
 from engine.errors import FactloupeError, PictureError
 from engine.pictures import picture_digest
@@ -28,13 +28,13 @@ _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 
 def understand(cells: Cells, layout: Layout, folder: PictureFolder) -> Row | Rejected:
     try:
-        return _Reading(cells, layout, folder).row()
+        return _RowReader(cells, layout, folder).row()
     except FactloupeError as error:
         return Rejected(cells.number, str(error))
 
 
 @dataclass
-class _Reading:
+class _RowReader:
     """Takes each field out of a row's cells. What is left over are its other columns."""
 
     cells: Cells
@@ -57,12 +57,11 @@ class _Reading:
 
     def row(self) -> Row:
         case: Case
-        more: tuple[Picture, ...] = ()
         if not self.filled.keys().isdisjoint(_PAIR_FIELDS) or (self.own and self.left.get("kind") == "pair"):
             case = self._pair()
             blank = not (case.claim.strip() or case.document.strip())
         else:
-            case, more = self._post()
+            case = self._post()
             blank = not case.text.strip()
         if blank and not self.pictures and not self.urls and not self.own:
             raise FactloupeError(" ".join(["It has no text and no picture.", *self.faults]))
@@ -71,13 +70,14 @@ class _Reading:
         history = self._history(case, labelled)
         if history and history.corrections and isinstance(case, Post):
             case = replace(case, entities=history.corrections[-1].entities)
+        if isinstance(history, Carried) and isinstance(case, Post):
+            case = replace(case, missing_images=case.missing_images + history.missing_images)
         columns = self._columns()
         row_id = self._id(given_id, case, columns)
         return Row(
             self.cells.number,
             row_id,
             case,
-            more,
             columns=columns,
             warnings=(*self.cells.warnings, *self.faults, *dict.fromkeys(self.warnings)),
             image_urls=tuple(self.urls),
@@ -85,9 +85,10 @@ class _Reading:
             **labelled,
         )
 
-    def _post(self) -> tuple[Post, tuple[Picture, ...]]:
+    def _post(self) -> Post:
         pictures = self._pictures("image", MAX_PICTURES) + self._pictures("more_images", MAX_PICTURES)
-        return Post(self._text("text"), pictures[0] if pictures else None), tuple(pictures[1:])
+        first, missing = next(iter(pictures), None), len(self.faults) + len(self.urls)
+        return Post(self._text("text"), first, more_images=tuple(pictures[1:]), missing_images=missing)
 
     def _pair(self) -> Pair:
         for own, borrowed in (("claim", "text"), ("claim_image", "image")):
@@ -184,7 +185,7 @@ class _Reading:
     def _id(self, given: str, case: Case, columns: dict[str, str]) -> str:
         if given and not _ROUNDED_ID.fullmatch(given):
             return given
-        texts = [case.text] if isinstance(case, Post) else [case.claim, case.document]
+        texts = list(case.texts.values())
         content = [texts, [picture_digest(picture) for picture in self.pictures], sorted(columns.values())]
         if given:
             content.append([str(self.cells.number)])

@@ -10,7 +10,7 @@ TEXT_FIELDS = ("text", "claim", "document")
 PICTURE_FIELDS = ("image", "more_images", "claim_image", "document_image")
 LABEL_FIELDS = ("label", "text_label", "image_label")
 VERDICT_FIELDS = ("label_source", "rating", "reviewers", "note", "sources", "article_url", "blind", "bulk")
-MODEL_FIELDS = ("suggestion", "rumor_probability", "model")
+MODEL_FIELDS = ("suggestion", "priority", "rumor_probability", "model")
 SHOWN_FIELDS = (
     *("id", "kind", *TEXT_FIELDS, *PICTURE_FIELDS, *LABEL_FIELDS),
     *("status", *VERDICT_FIELDS, *MODEL_FIELDS, "batch"),

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
 
 from more_itertools import chunked
 
 from desk.intake.fetch import FetchError, fetch
 from desk.rows import Rejected, Row
-from engine.cases import Pair, Post
+from engine.cases import Case, Pair
 from engine.errors import PictureError
 from engine.pictures import open_picture
 
@@ -40,9 +39,17 @@ def _filled(row: Row, results: dict[str, bytes | str]) -> Row:
         result = results[url]
         if isinstance(result, str):
             row = replace(row, warnings=(*row.warnings, result))
-        elif isinstance(row.case, Post) and row.case.image:
-            row = replace(row, more_images=(*row.more_images, result))
         else:
-            side: dict[str, Any] = {field if isinstance(row.case, Pair) else "image": result}
-            row = replace(row, case=replace(row.case, **side))
+            row = replace(row, case=_with_picture(row.case, field, result))
     return replace(row, image_urls=())
+
+
+def _with_picture(case: Case, field: str, picture: bytes) -> Case:
+    if isinstance(case, Pair):
+        return (
+            replace(case, claim_image=picture)
+            if field == "claim_image"
+            else replace(case, document_image=picture)
+        )
+    first, *more = filter(None, (case.image, *case.more_images, picture))
+    return replace(case, image=first, more_images=tuple(more), missing_images=case.missing_images - 1)

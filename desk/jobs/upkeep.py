@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from desk.duplicates.groups import group_some, has_ungrouped
 from desk.duplicates.index import index_some, is_behind
 from desk.jobs.records import Attempt, Work
 from desk.scoring.backlog import retry_stalled, score_next
@@ -33,10 +34,10 @@ class MatchItems(Work):
 
     @classmethod
     def is_due(cls, workspace: Workspace) -> bool:
-        return is_behind(workspace)
+        return is_behind(workspace) or has_ungrouped(workspace)
 
     def run(self, attempt: Attempt) -> None:
-        while index_some(attempt.workspace):
+        while index_some(attempt.workspace) or group_some(attempt.workspace):
             attempt.progress("Looking for near-copies", 0)
 
 

@@ -60,7 +60,7 @@ def from_verdicts(workspace: Workspace, slot: Slot) -> list[LabelledRow]:
     items = [
         item for item in every_item(workspace, judged=True) if item.settled and slot_for(item.case) == slot
     ]
-    groups = near_copies([item.text for item in items], [item.picture for item in items])
+    groups = copy_groups([item.text for item in items], [item.picture for item in items])
     return [
         LabelledRow(item.id, example, item.columns)
         for item, group in zip(items, groups, strict=True)
@@ -68,7 +68,7 @@ def from_verdicts(workspace: Workspace, slot: Slot) -> list[LabelledRow]:
     ]
 
 
-def near_copies(texts: Sequence[str], pictures: Sequence[Picture | None]) -> list[int]:
+def copy_groups(texts: Sequence[str], pictures: Sequence[Picture | None]) -> list[int]:
     """For each position, the first one that is linked to it by near-copies of a text or a picture."""
     groups = DisjointSet(range(len(texts)))
     text_prints = [fingerprints.text_fingerprint(text) for text in texts]

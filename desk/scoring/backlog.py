@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 
 from assets import ASSETS
 from db import items, queue, settings
+from desk.duplicates.groups import group_some
+from desk.duplicates.index import index_some
 from desk.records import Scored, now
 from desk.scoring.bulk import Bulk, bulk
 from desk.scoring.predicting import Unscored, predict
 from desk.states import Scoring, Status
 from desk.storage import store
 from desk.storage.attempts import MOST_ATTEMPTS, attempting, read_attempts
-from desk.storage.ledger import enter_analysis
+from desk.storage.ledger import copies_of, enter_analysis
 from desk.storage.loading import load_keys
 from desk.storage.progress import left_to_score, scoring_counts
 from desk.workspace import Workspace
@@ -60,6 +62,8 @@ def score_some(
             if current[item.key].status == Status.DONE and item.analysis and not item.analysis_outdated:
                 items.change(connection, item.key, scoring=Scoring.SCORED)
             elif not isinstance(result, Unscored):
+                if result.kind == "post":
+                    result = result.with_copies(copies_of(connection, current[item.key]))
                 enter_analysis(connection, item.key, Scored(at=now(), analysis=result))
             else:
                 items.change(
@@ -97,7 +101,9 @@ def score_next(workspace: Workspace, scorer: Bulk) -> int:
 
 
 def score_waiting(workspace: Workspace, progress: Progress = quietly) -> None:
-    """All that waits to be scored."""
+    """All that waits to be scored, after the search for near-copies, whose number counts in a priority."""
+    while store.exists(workspace) and (index_some(workspace) or group_some(workspace)):
+        progress("Looking for near-copies", 0)
     retry_stalled(workspace)
     scorer, total, done = bulk(), left_to_score(scoring_counts(workspace)), 0
     while taken := score_next(workspace, scorer):

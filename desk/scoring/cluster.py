@@ -21,6 +21,7 @@ from engine.errors import FactloupeError, ModelError, PictureError
 from engine.folders import version_of
 from engine.pictures import picture_bytes
 from engine.predictions import Prediction
+from engine.records import Picture
 
 WORKER_MEMORY = 3 * 2**30
 """Ray starts no more workers on a machine than it has room for."""
@@ -79,13 +80,18 @@ def _faults_explained() -> Iterator[None]:
 
 
 def _with_its_pictures(case: Case) -> Case:
-    """A worker may not see the files. One that cannot be read here is left for it to report."""
-    contents: dict[str, Any] = {}
-    for field, picture in case.pictures.items():
-        if isinstance(picture, Path):
-            with suppress(PictureError):
-                contents[field] = picture_bytes(picture)
+    """With contents in place of files, which a worker may not see."""
+    contents: dict[str, Any] = {field: each and _content(each) for field, each in case.pictures.items()}
+    if case.more_images:
+        contents["more_images"] = tuple(map(_content, case.more_images))
     return replace(case, **contents)
+
+
+def _content(picture: Picture) -> Picture:
+    """One that cannot be read here is left for the worker to report."""
+    with suppress(PictureError):
+        return picture_bytes(picture)
+    return picture
 
 
 def _versions(workspace: Workspace, named: str | None) -> list[str]:

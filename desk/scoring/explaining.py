@@ -14,10 +14,10 @@ from engine.cases import Case, Pair, Post
 from engine.contract import Context, Explainable
 from engine.errors import ModelError
 from engine.factify.architecture import load_factify
-from engine.khicl.architecture import load_khicl
 from engine.khicl.records import PostAnalysis
 from engine.predictions import Prediction
 from engine.registry import load_model, load_with
+from engine.triage.architecture import load_triage
 from explain.post.inspection import Inspection
 
 if TYPE_CHECKING:
@@ -65,5 +65,5 @@ def pair_attention(workspace: Workspace, pair: Pair, version: str) -> tuple[list
 
 
 def _behind(workspace: Workspace, post: Post, analysis: PostAnalysis) -> tuple["KhiclModel", Post, Context]:
-    model = load_with(load_khicl, folder_behind(workspace, analysis.model))
+    model = load_with(load_triage, folder_behind(workspace, analysis.model)).rumor
     return model, replace(post, entities=analysis.entities), Context(workspace.graphs)

@@ -1,6 +1,7 @@
 """What if: scores a changed case beside the original, and stores nothing."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from desk.scoring.catalogue import folder_behind
 from desk.scoring.predicting import predict_one
@@ -20,7 +21,7 @@ def predict_what_if(
     """
     model = str(folder_behind(workspace, prediction.model))
     if isinstance(case, Post) and isinstance(changed, Post):
-        found = entities_of(predict_one(workspace, Post(changed.text, changed.image), model))
+        found = entities_of(predict_one(workspace, replace(changed, entities=None), model))
         changed = carried_over(case, entities_of(prediction), changed, found, dropped)
     return predict_one(workspace, changed, model)
 
@@ -29,4 +30,4 @@ def lettering_of(picture: bytes) -> str:
     """What a screenshot says, to try as the post's text."""
     from engine.entities.lettering import read_lettering
 
-    return " ".join(line.text for line in read_lettering([picture])[0])
+    return " ".join(line.text for line in read_lettering([picture])[0].lines)

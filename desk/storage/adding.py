@@ -15,6 +15,7 @@ from desk.storage.ledger import merge_history
 from desk.storage.loading import as_item
 from desk.storage.pictures import drop_unused, keep_picture
 from desk.workspace import Workspace
+from engine.cases import Post
 from engine.errors import PictureError
 
 CHUNK_ROWS = 5000
@@ -80,7 +81,7 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
     text, document = case.text, case.texts.get("document", "")
     sides = case.picture, case.pictures.get("document_image")
     pictures = {}
-    for position, picture in enumerate((*sides, *row.more_images)):
+    for position, picture in enumerate((*sides, *case.more_images)):
         try:
             if picture is not None:
                 pictures[position] = keep_picture(workspace, picture)
@@ -99,6 +100,7 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
         "text_label": given.text_label,
         "image_label": given.image_label,
         "extra": row.columns,
+        "missing_images": case.missing_images if isinstance(case, Post) else 0,
     }
     if (values["text"], values["document"]) != (text, document):
         added.warnings.append((row.number, "Broken characters in the text were replaced by \ufffd."))
@@ -163,7 +165,7 @@ def _complete(connection: Connection, stored: _Draft, draft: _Draft, added: Adde
     for each in items.with_ids(connection, [draft.values["id"]]):
         if each.verdicts:
             return False
-        items.add_pictures(connection, each.item["key"], missing)
+        items.add_pictures(connection, each.item["key"], missing, draft.values["missing_images"])
         matching.forget(connection, each.item["key"])
     stored.pictures.update(missing)
     added.warnings.append((draft.number, "It was present without its picture, which has been added."))

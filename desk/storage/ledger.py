@@ -1,12 +1,16 @@
 """Adds to an item's history inside a transaction, and keeps its place in the queue in step."""
 
+from collections.abc import Callable, Collection
+
 from sqlalchemy import Connection
 
-from db import items, tables, verdicts
-from desk.records import Correction, History, Item, Scored, Verdict
-from desk.states import Scoring
+from db import items, matching, rematches, tables, verdicts
+from desk.records import Correction, History, Item, Scored, Verdict, now
+from desk.states import Scoring, Status
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
+from engine.predictions import PostPrediction
+from engine.priority.records import MOST_COPIES
 
 
 def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
@@ -14,6 +18,37 @@ def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
     items.attach(connection, tables.analyses, key, values)
     risk, doubt = scored.analysis.risk, scored.analysis.uncertainty
     items.change(connection, key, risk=risk, doubt=doubt, scoring=Scoring.SCORED, problem=None)
+
+
+def copies_of(connection: Connection, item: Item) -> int:
+    """How many near-copies of it the desk holds, up to `MOST_COPIES`."""
+    return len(matching.members(connection, item.copy_group, MOST_COPIES + 1)) - 1 if item.copy_group else 0
+
+
+def revise_analysis(
+    connection: Connection, item: Item, revise: Callable[[PostPrediction], PostPrediction]
+) -> None:
+    """Brings an unfinished post's priority up to date with the desk. A judged analysis is kept too."""
+    if item.status == Status.DONE or not (item.analysis and item.analysis.kind == "post"):
+        return
+    if item.analysis_outdated or (revised := revise(item.analysis)) == item.analysis:
+        return
+    if item.verdicts:
+        items.attach(
+            connection, tables.analyses, item.key, {"at": now(), "analysis": revised.model_dump(mode="json")}
+        )
+    else:
+        items.replace_latest_analysis(connection, item.key, revised.model_dump(mode="json"))
+    items.change(connection, item.key, risk=revised.risk, doubt=revised.uncertainty)
+
+
+def recount_copies(
+    workspace: Workspace, connection: Connection, group: int, joined: Collection[int] = ()
+) -> None:
+    """Revises a group's posts after it has grown or shrunk. `joined` are those that are new to it."""
+    oldest = matching.members(connection, group, MOST_COPIES + 1)
+    for item in load_keys(workspace, connection, list({*oldest, *joined})):
+        revise_analysis(connection, item, lambda analysis: analysis.with_copies(len(oldest) - 1))
 
 
 def enter_correction(connection: Connection, key: int, correction: Correction) -> None:
@@ -32,6 +67,8 @@ def enter_verdict(connection: Connection, key: int, verdict: Verdict) -> bool:
 def restate(workspace: Workspace, connection: Connection, key: int) -> Item:
     (item,) = load_keys(workspace, connection, [key])
     items.change(connection, key, status=item.status, opinions=len(item.opinions))
+    if any(verdict.rating for verdict in item.verdicts):
+        rematches.add(connection, [key])
     return item
 
 

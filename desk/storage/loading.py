@@ -59,7 +59,13 @@ def as_item(workspace: Workspace, stored: items.Stored) -> Item:
     first, second = pictures.pop(0, None), pictures.pop(1, None)
     case: Case
     if row["kind"] == "post":
-        case = Post(row["text"], first, corrections[-1].entities if corrections else None)
+        case = Post(
+            row["text"],
+            first,
+            corrections[-1].entities if corrections else None,
+            tuple(pictures.values()),
+            row["missing_images"],
+        )
     else:
         case = Pair(row["text"], row["document"], first, second)
     return Item(
@@ -68,7 +74,7 @@ def as_item(workspace: Workspace, stored: items.Stored) -> Item:
         batch=row["batch"],
         added_at=row["added_at"],
         case=case,
-        more_images=tuple(pictures.values()),
+        copy_group=row["copy_group"],
         columns=row["extra"],
         given=Labels(label=row["label"], text_label=row["text_label"], image_label=row["image_label"]),
         parent=row["parent"],

@@ -27,6 +27,17 @@ class Completeness(Record):
         return self.error <= 0.05
 
 
+class PriorityAttribution(Record):
+    """In units of the logit, positive toward checking. They split the claim term, and no other."""
+
+    words: tuple[WordWeight, ...]
+    lettering: str
+    """The lines of the pictures, joined as the detector read them."""
+    lettering_words: tuple[WordWeight, ...]
+    """Their offsets count in `lettering`. `engine.claims.lettering.box_around` places one in the picture."""
+    completeness: Completeness
+
+
 class PostAttribution(Record):
     """In units of the logit, positive toward rumor, with the entity pairs held as they are."""
 
@@ -34,6 +45,7 @@ class PostAttribution(Record):
     regions: tuple[tuple[float, ...], ...]
     """A grid over the picture, row by row. Empty with no picture."""
     completeness: Completeness
+    priority_words: PriorityAttribution | None = None
 
     def line(self) -> dict[str, JsonValue]:
         """The fields that `score --explain` adds."""

@@ -21,6 +21,8 @@ class LetteringClaim(Record):
     """Around the lines that hold it."""
     text: str
     probability: float
+    picture: int = 0
+    """Which of the post's pictures it is in, counting from 0."""
 
 
 Claim: TypeAlias = TextClaim | LetteringClaim

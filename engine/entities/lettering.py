@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,29 +16,56 @@ from engine.records import Box, Picture
 MIN_CONFIDENCE = 0.75
 MAX_SIDE = 2000
 MIN_SIDE = 32
+LONG_LINE = 0.25
+"""As a share of the picture's width. Shorter marks that cannot be read are mostly no lettering at all."""
 
 
-def read_lettering(pictures: Sequence[Picture]) -> list[tuple[Lettering, ...]]:
+class AllLettering(NamedTuple):
+    lines: tuple[Lettering, ...]
+    illegible: bool
+    """Whether there is a line of some length that could not be read, as in an unknown script."""
+
+
+def read_lettering(pictures: Sequence[Picture]) -> list[AllLettering]:
     """Every line, small print included, in reading order. A page of text takes seconds."""
-    return _lettering(pictures, side=960, budget=math.inf)
+    return [
+        AllLettering(_legible(lines), any(_is_lost(line) for line in lines))
+        for lines in _lettering(pictures, side=960, budget=math.inf)
+    ]
 
 
 def skim_lettering(pictures: Sequence[Picture]) -> list[tuple[Lettering, ...]]:
     """The largest lines only, about a hundred letters: headlines, signs and captions."""
+    return list(map(_legible, _skim(pictures)))
+
+
+def has_lettering(pictures: Sequence[Picture]) -> list[bool]:
+    """Whether a skim meets any, legible or not."""
+    return list(map(bool, _skim(pictures)))
+
+
+def _skim(pictures: Sequence[Picture]) -> list[tuple[Lettering, ...]]:
     return _lettering(pictures, side=384, budget=48)
 
 
+def _legible(lines: Sequence[Lettering]) -> tuple[Lettering, ...]:
+    return tuple(line for line in lines if line.text)
+
+
+def _is_lost(line: Lettering) -> bool:
+    return not line.text and line.box.right - line.box.left >= LONG_LINE
+
+
 def _lettering(pictures: Sequence[Picture], side: int, budget: float) -> list[tuple[Lettering, ...]]:
+    """An illegible line has an empty text."""
+
     def compute(unread: list[Picture]) -> list[list[dict[str, Any]]]:
         finder, reader = _reader(side), _reader(None)
         found = in_parallel(lambda picture: _find_lines(finder, picture, side, budget), unread)
         texts = iter(in_parallel(partial(_read, reader), [crop for lines in found for crop, _ in lines]))
-        return [
-            [Lettering(text=text, box=box).model_dump() for _, box in lines if (text := next(texts))]
-            for lines in found
-        ]
+        return [[Lettering(text=next(texts), box=box).model_dump() for _, box in lines] for lines in found]
 
-    found = cached(f"lettering {side} {budget}", pictures, compute)
+    found = cached(f"lines {side} {budget}", pictures, compute)
     return [tuple(map(Lettering.model_validate, lines)) for lines in found]
 
 

@@ -148,6 +148,7 @@ class KhiclModel(nn.Module):
             rumor_probability=probability,
             suggestion="unsure" if doubt else likelier(probability),
             unsure_because=doubt,
+            unjudged_because=self._unjudged_because(post),
             logit=logit,
             blocks=tuple(Contribution(name=name, value=value) for name, value in blocks.items()),
             pairs=tuple(pairs),
@@ -156,13 +157,16 @@ class KhiclModel(nn.Module):
             notes=_notes(post),
         )
 
+    def _unjudged_because(self, post: Features) -> str | None:
+        if not post.text:
+            return "There is no text, and a picture alone tells this model too little."
+        return unreadable_because(post.text, self.settings.language)
+
     def _doubts(self, posts: Sequence[Features]) -> list[str | None]:
         """For each post, why it cannot be judged whatever its score."""
 
         def doubt(post: Features, viral: bool, strangeness: float) -> str | None:
-            if not post.text:
-                return "There is no text, and a picture alone tells this model too little."
-            if cause := unreadable_because(post.text, self.settings.language):
+            if cause := self._unjudged_because(post):
                 return cause
             if viral and not self.network.viral.trusted:
                 return "This looks like a shared viral picture, and the model cannot tell if it is faked."
@@ -204,7 +208,7 @@ def _notes(post: Features) -> tuple[str, ...]:
     notes = {
         "No picture.": post.picture is None,
         "No text.": not post.text,
-        f"Only the first {len(post.tokens.offsets)} tokens were read.": post.tokens.cut_short,
+        f"The rumor reading took in only the first {len(post.tokens.offsets)} tokens.": post.tokens.cut_short,
         "No entities were found in the text.": post.text and all(e.source != "text" for e in post.entities),
         f"Not in the graph: {', '.join(unknown)}.": unknown,
     }

@@ -1,12 +1,14 @@
 """What KhiCL says of a post."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from pydantic import JsonValue
 
+from engine.claims.records import Claim
 from engine.entities.records import Entity, Lettering
 from engine.graph.records import GraphPath
 from engine.predictions import PostPrediction, Prediction
+from engine.priority.records import Priority
 from engine.records import Record
 
 PairSet: TypeAlias = Literal["text-text", "text-image", "image-image"]
@@ -43,6 +45,26 @@ class PostAnalysis(PostPrediction):
     pairs: tuple[AttendedPair, ...] = ()
     entities: tuple[Entity, ...] = ()
     lettering: tuple[Lettering, ...] = ()
+    language: str | None = None
+    claims: tuple[Claim, ...] = ()
+    copies: int = 0
+    priority_split: Priority | None = None
+    """These four are the triage's, and KhiCL alone leaves them as they are."""
+
+    def prioritised(self, split: Priority) -> Self:
+        follows = {"priority": split.probability, "suggestion": split.suggestion}
+        return self.model_copy(
+            update=follows | {"unsure_because": split.unsure_because, "priority_split": split}
+        )
+
+    def with_earlier_check(self, evidence: float) -> Self:
+        split = self.priority_split
+        return self.prioritised(split.with_earlier_check(evidence)) if split else self
+
+    def with_copies(self, copies: int) -> Self:
+        if self.priority_split is None:
+            return self
+        return self.prioritised(self.priority_split.with_copies(copies)).model_copy(update={"copies": copies})
 
     @property
     def contributions(self) -> tuple[Contribution, ...]:
@@ -51,9 +73,11 @@ class PostAnalysis(PostPrediction):
 
     def line(self, *, explained: bool = False) -> dict[str, JsonValue]:
         if not explained:
-            return self.model_dump(mode="json", exclude={"logit", "blocks", "pairs"})
+            return self.model_dump(mode="json", exclude={"logit", "blocks", "pairs", "priority_split"})
         terms: list[JsonValue] = [term.model_dump() for term in self.contributions]
-        return self.model_dump(mode="json", exclude={"blocks"}) | {"contributions": terms}
+        return self.model_dump(mode="json", exclude={"blocks": True, "priority_split": {"policy"}}) | {
+            "contributions": terms
+        }
 
 
 def entities_of(prediction: Prediction | None) -> tuple[Entity, ...]:

@@ -7,7 +7,10 @@ from engine.claims.records import ClaimReading
 from engine.predictions import Suggestion
 from engine.records import Record
 
-Reason: TypeAlias = Literal["bias", "claim", "rumor", "copies"]
+Reason: TypeAlias = Literal["bias", "claim", "rumor", "copies", "checked"]
+
+MOST_COPIES = 50
+"""The desk counts no further, so that one more copy need not revise all the others."""
 
 
 class Evidence(Record):
@@ -60,7 +63,9 @@ class Priority(Record):
     ) -> "Priority":
         logit = sum(term.value for term in terms)
         probability = (1 + math.tanh(logit / 2)) / 2
-        suggestion, unsure_because = _suggest(probability, has_claim, doubt, policy)
+        suggestion, unsure_because = _suggest(
+            probability, has_claim or any(term.name == "checked" for term in terms), doubt, policy
+        )
         return cls(
             model=model,
             probability=probability,
@@ -77,6 +82,12 @@ class Priority(Record):
         """The priority of the same post when the desk holds so many near-copies. It needs no model."""
         term = self.policy.copies_term(copies)
         terms = tuple(term if each.name == term.name else each for each in self.terms)
+        return self.of(self.model, terms, self.has_claim, self.doubt, self.policy)
+
+    def with_earlier_check(self, evidence: float) -> "Priority":
+        """The same with a term of `evidence` logits for a claim that was rated false before, or none."""
+        terms = tuple(each for each in self.terms if each.name != "checked")
+        terms += (PriorityTerm(name="checked", value=evidence),) if evidence else ()
         return self.of(self.model, terms, self.has_claim, self.doubt, self.policy)
 
 

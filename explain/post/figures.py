@@ -128,9 +128,9 @@ def paths_to_draw(analysis: PostAnalysis, most: int, chosen: int | None = None) 
     return drawn if chosen is None or chosen in drawn else [*drawn, chosen]
 
 
-def words_chart(text: str, words: Sequence[WordWeight], most: int = 5) -> Chart:
+def words_chart(text: str, words: Sequence[WordWeight], axis: str = SPLIT_AXIS, most: int = 5) -> Chart:
     strongest = sorted(words, key=lambda word: -abs(word.weight))[:most]
     chart = bars(
-        [text[word.start : word.end] for word in strongest], [word.weight for word in strongest], SPLIT_AXIS
+        [text[word.start : word.end] for word in strongest], [word.weight for word in strongest], axis
     )
     return Chart(chart.figure, [{"word": text[word.start : word.end], **word.model_dump()} for word in words])

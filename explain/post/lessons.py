@@ -29,10 +29,9 @@ LESSONS = {
         "When the model is wrong",
         "hoax",
         "6 The sum",
-        "This post is a hoax: coffee cures no diabetes. The shipped model lets it pass, "
-        "since it learned what "
-        "unverified breaking news sounds like and this sounds like a thank-you note. It knows no facts. "
-        "A low score is no reason to believe a post.",
+        "This post is a hoax: coffee cures no diabetes. KhiCL lets it pass, since it learned what unverified "
+        "breaking news sounds like, and this sounds like a thank-you note. It knows no facts. That is why "
+        "the queue is ordered by a priority, which also asks whether a post makes a claim.",
     ),
     "attention": Lesson(
         "Attention is not the reason",

@@ -2,12 +2,10 @@
 
 from engine.attribution.records import Completeness
 from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
-from engine.predictions import PostPrediction
 
 MEANING = (
-    "“Rumor” means that the post needs checking: it looks like an unverified report, or like a post with a "
-    "faked or misused picture. It does not mean false. The model checks no facts, and it is poor at spotting "
-    "faked pictures."
+    "KhiCL says whether a post reads like an unverified report, as the posts of five events in 2014 and 2015 "
+    "did. It checks no facts, and it is poor at spotting faked pictures."
 )
 TERMS = (
     "The text and the picture are each weighed alone. The close and the joint reading are KhiCL's Compare "
@@ -33,16 +31,9 @@ NEGLIGIBLE = 0.005
 """A term this small rounds to zero on the screen."""
 
 
-def headline(analysis: PostPrediction) -> str:
-    return {
-        "rumor": "Suggests rumor: this needs checking",
-        "non-rumor": "Suggests non-rumor: it does not read like an unverified report",
-        "unsure": "Unsure",
-    }[analysis.suggestion]
-
-
-def chance(analysis: PostPrediction) -> str:
-    return f"rumor score {min(max(analysis.rumor_probability, 0.01), 0.99):.0%}"
+def as_percent(chance: float) -> str:
+    """Never 0% or 100%, which no model knows."""
+    return f"{min(max(chance, 0.01), 0.99):.0%}"
 
 
 def name_of(term: Contribution) -> str:
@@ -61,7 +52,7 @@ def why(analysis: PostAnalysis) -> str:
         "away from rumor": [f"{name} ({value:+.2f})" for name, value in large if value < 0],
     }
     ordered = sorted(sides.items(), reverse=bool(large) and large[0][1] > 0)
-    moves = ", and ".join(f"{side} by {_listed(names)}" for side, names in ordered if names)
+    moves = ", and ".join(f"{side} by {listed(names)}" for side, names in ordered if names)
     sentence = f"The score is moved most {moves}." if moves else "Nothing in this post moves the score much."
     from_graph = sum(abs(pair.contribution.value) for pair in analysis.pairs)
     if not analysis.pairs:
@@ -69,7 +60,7 @@ def why(analysis: PostAnalysis) -> str:
     return f"{sentence} The graph mattered little." if from_graph < max(0.15 * total, 0.05) else sentence
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

@@ -103,7 +103,7 @@ def test_copies_take_a_verdict_and_a_source_makes_a_pair(workspace, server, new_
     rows = [
         Row(1, "a", Post(SHARK), columns={"author": hostile}),
         Row(2, "b", Post(f"RT @x: {SHARK}")),
-        Row(3, "c", Post(hostile, picture(1)), more_images=(picture(2),)),
+        Row(3, "c", Post(hostile, picture(1), more_images=(picture(2),))),
     ]
     add_rows(workspace, rows, hostile)
     index_some(workspace)

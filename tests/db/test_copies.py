@@ -15,7 +15,8 @@ SHARK = "A shark is swimming down the flooded motorway in Houston"
 
 
 def copies(workspace, id):
-    return [(copy.item.id, copy.parts) for copy in near_copies(workspace, find_item(workspace, id))]
+    item = find_item(workspace, id)
+    return [(copy.item.id, copy.parts) for copy in near_copies(workspace, item.case, item.key)]
 
 
 def test_a_retweet_and_a_cropped_picture_have_been_seen_before(workspace):

@@ -74,7 +74,11 @@ def test_a_label_in_the_file_is_nobodys_verdict(workspace):
 
 def test_pictures_keep_their_bytes_and_places_under_their_hash(workspace):
     one, two = picture(1), picture(2, "JPEG")
-    add_rows(workspace, [Row(1, "a", Post("", one), (two, one)), Row(2, "b", Pair("c", "d", None, two))], "b")
+    add_rows(
+        workspace,
+        [Row(1, "a", Post("", one, more_images=(two, one))), Row(2, "b", Pair("c", "d", None, two))],
+        "b",
+    )
     post, pair = every_item(workspace)
     assert [path.read_bytes() for path in (post.case.image, *post.more_images)] == [one, two, one]
     assert pair.case == Pair("c", "d", None, workspace.images / f"{hashlib.sha256(two).hexdigest()}.jpg")

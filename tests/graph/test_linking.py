@@ -137,7 +137,7 @@ def test_corrected_entities_stand_unless_their_node_is_gone(graph):
 def test_lettering_is_read_and_linked_with_its_place(graph):
     image = Image.new("RGB", (640, 320), "white")
     ImageDraw.Draw(image).text((30, 220), "Earthquake in Nepal", "black", ImageFont.load_default(52))
-    assert [line.text for line in read_lettering([png(image)])[0]] == ["Earthquake in Nepal"]
+    assert [line.text for line in read_lettering([png(image)])[0].lines] == ["Earthquake in Nepal"]
     (found,) = find_entities(graph, [Post(image=png(image))])
     nepal = next(one for one in found.entities if one.label == "Nepal")
     assert nepal.source == "ocr"
@@ -146,7 +146,7 @@ def test_lettering_is_read_and_linked_with_its_place(graph):
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (17, 900), (20, 20), (64, 64)])
 def test_blank_pictures_of_any_shape_have_no_lettering(size):
-    assert read_lettering([png(Image.new("RGB", size))]) == [()]
+    assert read_lettering([png(Image.new("RGB", size))]) == [((), False)]
 
 
 def test_an_object_is_found_where_it_is(graph):

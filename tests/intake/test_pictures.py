@@ -79,7 +79,7 @@ def test_a_post_keeps_all_its_pictures(tmp_path):
     red, blue = (write(tmp_path, f"{colour}.png", picture(colour)) for colour in ("red", "blue"))
     rows = [{"images": ["red.png", "gone.png", "blue.png"]}, {"images": "red.png, blue.png"}]
     for row in read(write(tmp_path, "a.jsonl", rows)):
-        assert (row.case.image, row.more_images) == (red, (blue,))
+        assert (row.case.image, row.case.more_images) == (red, (blue,))
 
 
 def test_uploaded_pictures_are_found_by_name_unless_two_paths_share_it(workspace):

@@ -7,7 +7,7 @@ from desk.jobs.queues import cancel, recent, submit
 from desk.jobs.retraining import Recheck, Retrain
 from desk.jobs.runner import run_next
 from desk.learning import lineage, training
-from desk.learning.examples import from_verdicts, near_copies
+from desk.learning.examples import copy_groups, from_verdicts
 from desk.learning.lineage import Lineage
 from desk.review.verdicts import correct_entities
 from desk.scoring.catalogue import SLOTS, in_use
@@ -63,6 +63,6 @@ def test_only_settled_labels_are_learned_with_entities_as_corrected(workspace):
 
 def test_near_copies_share_a_group():
     text = "Police have closed every bridge over the river after the blast"
-    assert near_copies(
+    assert copy_groups(
         [text, "Something else entirely, about gardens", f"RT @desk: {text}!"], [None] * 3
     ) == [0, 1, 0]

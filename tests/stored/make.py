@@ -82,8 +82,7 @@ def make(workspace):
         Row(
             1,
             "shark",
-            Post(SHARK, picture(1, **small)),
-            (picture(2, **small),),
+            Post(SHARK, picture(1, **small), more_images=(picture(2, **small),)),
             columns={"author": "harbour_watch"},
         ),
         Row(2, "copy", Post(f"RT @harbour_watch: {SHARK}")),

@@ -63,7 +63,7 @@ def test_a_workspace_of_an_earlier_version_opens_whole(workspace, folder):
     ]
     assert ferry.verdicts[0].withdrawn_at
 
-    assert {each.item.id: each.parts for each in near_copies(workspace, shark)} == {
+    assert {each.item.id: each.parts for each in near_copies(workspace, shark.case, shark.key)} == {
         "copy": ("text",),
         pair.id: ("text", "picture"),
     }

@@ -9,10 +9,10 @@ from scipy.special import expit
 from engine.claims.records import ClaimReading, TextClaim
 from engine.entities.records import Lettering
 from engine.errors import ModelError
+from engine.priority.attribution import attribute_priority
 from engine.priority.model import PriorityModel
 from engine.priority.records import Evidence, Priority
 from engine.records import Box
-from explain.priority.attribution import attribute_priority
 from tests import tiny
 
 CLAIM = TextClaim(start=0, end=5, probability=0.9)

@@ -3,10 +3,10 @@ import pytest
 from assets import ASSETS
 from engine.claims.detector import ClaimDetector
 from engine.entities.records import Lettering
+from engine.priority.attribution import attribute_priority
 from engine.priority.model import PriorityModel
 from engine.priority.records import Evidence
 from engine.records import Box
-from explain.priority.attribution import attribute_priority
 
 GRAIN = "Eating millet every day protects you against the coronavirus"
 CHAT = [

@@ -14,11 +14,12 @@ from explain.figures import heat_map
 from explain.marking import Mark
 from explain.post.inspection import Inspection
 from explain.post.lessons import disagreement
+from explain.post.priority import figure, headline
 from ui.attribution import attribution_when_ready
 from ui.background import waited_for, when_ready
 from ui.figures import show_figure
 from ui.learn.steps import STEPS
-from ui.post.attribution import show_attribution
+from ui.post.attribution import show_rumor_attribution
 from ui.post.view import show_marked_post, show_suggestion
 from ui.text import marked, plain
 
@@ -44,6 +45,10 @@ def teach_post(
     with shown:
         show_marked_post(post, analysis, key="learn")
         show_suggestion(seen.analysis)
+        if analysis.priority is not None:
+            st.caption(
+                f"That is KhiCL alone. With the post's claims too: {headline(analysis)}, {figure(analysis)}."
+            )
     if seen is not trained:
         controls.warning(
             "This departs from the trained model, which never ran this way. Its own score is "
@@ -152,4 +157,4 @@ def _contrast(workspace: Workspace, seen: Inspection, analysis: PostAnalysis) ->
     st.markdown("**Where the transformer looked**: its last layer's attention to each word")
     marked(post.text, marks)
     st.markdown("**What moved the score**")
-    show_attribution(workspace, post, analysis, key="learn")
+    show_rumor_attribution(post, moved, key="learn")

@@ -15,7 +15,7 @@ from explain.post.inspection import Inspection
 from ui.figures import show_figure
 from ui.network import show_network
 from ui.pictures import show_picture
-from ui.post.view import show_attention
+from ui.post.rumor import show_attention
 
 ATOMS_SHOWN = 12
 

@@ -194,7 +194,7 @@ def _preview_line(row: Row | Rejected) -> dict[str, Any]:
         return {"Row": row.number, "Remarks": f"Rejected: {row.cause}"}
     case = row.case
     text, document = case.text, case.texts.get("document", "")
-    found = sum(side is not None for side in (*case.pictures.values(), *row.more_images))
+    found = sum(side is not None for side in (*case.pictures.values(), *case.more_images))
     pictures = [
         f"{count} {how}" for count, how in ((found, "found"), (len(row.image_urls), "by URL")) if count
     ]

@@ -1,172 +1,130 @@
 """A post, what the model suggests, and why."""
 
-import time
 from collections.abc import Callable
 from functools import partial
-from typing import get_args
 
 import streamlit as st
 
 from desk.workspace import Workspace
 from engine.cases import Post
+from engine.claims.records import LetteringClaim
 from engine.entities.records import Entity
 from engine.errors import FactloupeError
-from engine.khicl.records import PairSet, PostAnalysis, entities_of
-from engine.predictions import PostPrediction
-from explain.post import figures, wording
+from engine.khicl.records import PostAnalysis, entities_of
+from engine.predictions import PostPrediction, Suggestion
+from explain.post import figures, priority, wording
 from ui.entities import edit_entities
-from ui.figures import data_download, show_figure
-from ui.network import show_network
+from ui.figures import show_figure
 from ui.pictures import show_picture
 from ui.post.attribution import show_attribution
+from ui.post.rumor import show_attention, show_rumor_reading
 from ui.text import marked, plain
 
-PATHS_DRAWN = 3
-HEAD_START_SECONDS = 0.12
-TABS = ["What moved the score", "Words and regions", "Where the model looked", "Entities"]
+CHECKS, MOVED, WORDS, LOOKED, ENTITIES = TABS = (
+    "Earlier checks",
+    "What moved the score",
+    "Words and regions",
+    "Where the model looked",
+    "Entities",
+)
+_LOOKS: dict[Suggestion, tuple[str, str]] = {
+    "rumor": ("orange", "flag"),
+    "non-rumor": ("blue", "low_priority"),
+    "unsure": ("gray", "help"),
+}
 
 
 def show_post(
     workspace: Workspace,
     post: Post,
-    analysis: PostPrediction | None,
+    prediction: PostPrediction | None,
     *,
     key: str,
     blur: bool = False,
     on_correction: Callable[[tuple[Entity, ...]], None] | None = None,
+    show_checks: Callable[[], None],
 ) -> None:
+    """The post, the suggestion and the earlier checks. The model's reasons are a click away."""
     # Named after the entities, since a correction renumbers the pairs.
-    choice = f"{key}-pair-{hash(entities_of(analysis))}"
-    show_marked_post(post, analysis, st.session_state.get(choice), key=key, blur=blur)
-    if analysis is None:
-        return
-    show_suggestion(analysis)
-    if not isinstance(analysis, PostAnalysis):
-        return show_attribution(workspace, post, analysis, key=key, blur=blur)
-    _let_the_post_appear(key)
-    moved, words, looked, entities = st.tabs(TABS, key=f"{key}-tabs", on_change="rerun")
-    if moved.open:
-        with moved:
-            _show_split(analysis, choice)
-    if words.open:
-        with words:
-            show_attribution(workspace, post, analysis, key=key, blur=blur)
-    if looked.open:
-        with looked:
-            show_attention(analysis, choice)
-    if entities.open:
-        with entities:
-            _show_entities(workspace, post, analysis, key, on_correction)
-
-
-def _let_the_post_appear(key: str) -> None:
-    """A browser draws all that it has at once, and a chart takes it longer than the rest together."""
-    if st.session_state.get("post in view") != key:
-        st.session_state["post in view"] = key
-        time.sleep(HEAD_START_SECONDS)
+    choice, tabs_key = f"{key}-pair-{hash(entities_of(prediction))}", f"{key}-tabs"
+    about_entities = st.session_state.get(tabs_key) in (MOVED, LOOKED, ENTITIES)
+    show_marked_post(
+        post, prediction, st.session_state.get(choice), key=key, blur=blur, entities=about_entities
+    )
+    if prediction is None:
+        return show_checks()
+    show_suggestion(prediction)
+    parts: dict[str, Callable[[], None]] = {
+        CHECKS: show_checks,
+        WORDS: partial(show_attribution, workspace, post, prediction, key=key, blur=blur),
+    }
+    if isinstance(prediction, PostAnalysis):
+        parts |= {
+            MOVED: partial(_show_splits, prediction, choice),
+            LOOKED: partial(show_attention, prediction, choice),
+            ENTITIES: partial(_show_entities, workspace, post, prediction, key, on_correction),
+        }
+    names = [name for name in TABS if name in parts]
+    for name, tab in zip(names, st.tabs(names, key=tabs_key, on_change="rerun"), strict=True):
+        if tab.open:
+            with tab:
+                parts[name]()
 
 
 def show_marked_post(
-    post: Post, analysis: PostPrediction | None, chosen: int | None = None, *, key: str, blur: bool = False
+    post: Post,
+    prediction: PostPrediction | None,
+    chosen: int | None = None,
+    *,
+    key: str,
+    blur: bool = False,
+    entities: bool = True,
 ) -> None:
-    entities = entities_of(analysis)
-    pair = analysis.pairs[chosen] if isinstance(analysis, PostAnalysis) and chosen is not None else None
+    """With its `entities` marked, or else its claims."""
+    marks, regions, remarks = [], [], list(prediction.notes) if prediction and entities else []
+    if isinstance(prediction, PostAnalysis) and entities:
+        pair = None if chosen is None else prediction.pairs[chosen]
+        marks = figures.entity_marks(prediction.entities, pair)
+        regions = figures.entity_regions(prediction.entities, pair)
+    elif isinstance(prediction, PostAnalysis):
+        marks, regions = priority.claim_marks(prediction.claims), priority.claim_regions(prediction.claims)
+        remarks = ["Its claims are marked."] * bool(marks) + [
+            f"A claim in a picture: “{claim.text}”"
+            for claim in prediction.claims
+            if isinstance(claim, LetteringClaim)
+        ][:3]
     with st.container(horizontal=True, gap="medium", key=f"{key}-post"):
         with st.container(height=220 if len(post.text) > 500 else "content", border=False):
-            marked(post.text, figures.entity_marks(entities, pair))
-            if analysis and analysis.notes:
-                st.caption(plain(" ".join(analysis.notes)))
+            marked(post.text, marks)
+            if remarks:
+                st.caption(plain(" ".join(remarks)))
         if post.image:
             with st.container(width="content"):
-                show_picture(
-                    post.image, figures.entity_regions(entities, pair), key=key, blur=blur, size=(320, 180)
-                )
+                show_picture(post.image, regions, key=key, blur=blur, size=(360, 230))
 
 
-def show_suggestion(analysis: PostPrediction) -> None:
-    colour, icon = {"rumor": ("orange", "flag"), "non-rumor": ("blue", "check"), "unsure": ("gray", "help")}[
-        analysis.suggestion
-    ]
+def show_suggestion(prediction: PostPrediction) -> None:
+    colour, icon = _LOOKS[prediction.suggestion]
+    headline = f":{colour}[:material/{icon}: **{priority.headline(prediction)}**]"
     with st.container(border=True, gap="xxsmall"):
         st.markdown(
-            f":{colour}[:material/{icon}: **{wording.headline(analysis)}**] · {wording.chance(analysis)}"
-            + (f" · {plain(analysis.unsure_because)}" if analysis.unsure_because else ""),
-            help=wording.MEANING,
+            " · ".join(filter(None, [headline, priority.figure(prediction)])),
+            help=wording.MEANING if prediction.priority is None else priority.MEANING,
         )
-        if isinstance(analysis, PostAnalysis):
-            st.markdown(plain(wording.why(analysis)))
+        if reason := priority.reason(prediction):
+            st.markdown(plain(reason))
 
 
-def show_attention(analysis: PostAnalysis, choice: str) -> None:
-    st.caption(
-        "Attention is where the model looked, not what moved the score. In each set of entity pairs, "
-        "it is positive for the pairs nearest in the graph and negative for the farthest."
-    )
-    for pair_set, column in zip(get_args(PairSet), st.columns(3), strict=True):
-        with column:
-            st.markdown(f"**{pair_set.replace('image', 'picture').capitalize()}**")
-            if positions := figures.in_set(analysis, pair_set):
-                show_figure(
-                    figures.attention_chart(analysis, pair_set, st.session_state.get(choice)),
-                    key=f"{choice}-{pair_set}",
-                    name=f"attention-{pair_set}",
-                    on_click=partial(_choose_row, choice, positions),
-                )
-            else:
-                st.caption("No pairs.")
-
-
-def _show_split(analysis: PostAnalysis, choice: str) -> None:
-    chosen = st.session_state.get(choice)
-    left, right = st.columns([4, 5])
-    with left:
-        rows = figures.split_rows(analysis, PATHS_DRAWN, chosen)
-        chart = figures.split_chart(analysis, PATHS_DRAWN, chosen)
-        on_click = partial(_choose_row, choice, [pair for _, _, pair in rows])
-        with st.container(gap=None):
-            st.caption(
-                f"The bars add up to the logit, {analysis.logit:+.2f}. Zero is 50%.", help=wording.TERMS
-            )
-            show_figure(chart, key=f"{choice}-split", name="contributions", on_click=on_click)
-    with right:
-        if analysis.pairs:
-            _show_paths(analysis, choice)
-        else:
-            st.caption(
-                "No graph paths: fewer than two entities were linked. You can add some under Entities."
-            )
-
-
-def _show_paths(analysis: PostAnalysis, choice: str) -> None:
-    pairs, chosen = analysis.pairs, st.session_state.get(choice)
-    st.session_state[f"{choice}-list"] = chosen
-    st.selectbox(
-        "Entity pair",
-        range(len(pairs)),
-        None,
-        lambda at: f"{pairs[at].contribution.name} ({pairs[at].pair_set.replace('image', 'picture')})",
-        key=f"{choice}-list",
-        on_change=lambda: st.session_state.update({choice: st.session_state[f"{choice}-list"]}),
-        placeholder="Choose an entity pair to light it up",
-        label_visibility="collapsed",
-    )
-    drawn = figures.paths_to_draw(analysis, PATHS_DRAWN, chosen)
-    clicked = show_network(
-        [pairs[at].path for at in drawn],
-        key=choice,
-        selected=None if chosen is None else drawn.index(chosen),
-        values=[pairs[at].contribution.value for at in drawn],
-        height=max(215, 27 * len({node.id for at in drawn for node in pairs[at].path.nodes[:4]})),
-    )
-    data_download([pair.model_dump(mode="json") for pair in pairs], key=f"{choice}-paths", name="graph-paths")
-    if clicked is not None:
-        _choose_row(choice, drawn, clicked)
-        st.rerun()
-
-
-def _choose_row(choice: str, pairs: list[int | None] | list[int], row: int) -> None:
-    """A second click on the same pair lets go of it."""
-    st.session_state[choice] = None if st.session_state.get(choice) == pairs[row] else pairs[row]
+def _show_splits(analysis: PostAnalysis, choice: str) -> None:
+    if split := analysis.priority_split:
+        words, chart = st.columns([4, 5], vertical_alignment="center")
+        words.markdown(
+            f"**What makes the priority?** The bars add up to its logit, {split.logit:+.2f}. Zero is 50%."
+        )
+        with chart, st.container(gap=None):
+            show_figure(priority.split_chart(split), key=f"{choice}-priority", name="priority")
+    show_rumor_reading(analysis, choice)
+    st.caption(plain(f"Made by {' and '.join([analysis.model, *([split.model] if split else [])])}."))
 
 
 def _show_entities(

@@ -16,7 +16,7 @@ LISTED = 15
 
 def show_copies(workspace: Workspace, item: Item, reviewer: str, *, key: str, blur: bool) -> dict[str, str]:
     """Returns the id of each copy that can take this item's verdict, by the key of its checkbox."""
-    copies = near_copies(workspace, item)
+    copies = near_copies(workspace, item.case, item.key)
     if not copies:
         st.caption(
             "Seen before: no near-copy so far, but items are still being compared."

@@ -35,7 +35,9 @@ def show_details(item: Item, seen: Visible) -> None:
 
 def show_more_pictures(item: Item, blur: bool) -> None:
     if item.more_images:
-        st.caption(f"The post has {len(item.more_images) + 1} pictures. Only the first, above, is scored.")
+        st.caption(
+            f"The post has {len(item.more_images) + 1} pictures. Of the others, only the lettering is read."
+        )
         with st.container(horizontal=True):
             for place, picture in enumerate(item.more_images):
                 with st.container(width=200):

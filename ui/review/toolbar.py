@@ -57,7 +57,7 @@ def toolbar(workspace: Workspace, reviewer: str, batches: list[Batch]) -> Filter
                 key="risk",
                 disabled=blind,
                 **kept,
-                help="The chance of a rumor, or of a refuted pair. Narrowing it hides unscored items.",
+                help="A post's priority, or the chance of a refuted pair. Narrowing it hides unscored items.",
             )
             judged_by = st.selectbox(
                 "Judged by", verdict_counts(workspace), None, key="by", placeholder="Anybody", **kept

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from engine.attribution.gradients import integrate, word_weights
-from engine.attribution.records import Completeness, WordWeight
+from engine.attribution.records import Completeness, PriorityAttribution, WordWeight
 from engine.claims.detector import ClaimDetector, PostSentences
 from engine.claims.encoder import frozen_states, token_spans
 from engine.claims.lettering import running_text
@@ -16,7 +16,6 @@ from engine.claims.settings import HEADS
 from engine.entities.records import Lettering
 from engine.priority.inputs import SUMMARY_WIDTH
 from engine.priority.model import PriorityModel
-from explain.priority.records import PriorityAttribution
 
 MOST_SENTENCES = 6
 """Only the words of the sentences that are most like claims get weights. The others are held still."""

@@ -1,1 +1,0 @@
-"""Explanations of the priority of a post."""
