@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, select
 
-from db import search
+from db import item_vectors, search
 from db.connection import upsert
 from db.states import Scoring, Status
 from db.tables import UNSCORED, analyses, batches, corrections, items, pictures, verdicts, withdrawals
@@ -87,6 +87,7 @@ def add(connection: Connection, new: Sequence[Values], names: Sequence[Mapping[i
     last = last_key(connection)
     connection.execute(items.insert(), new)
     search.index_after(connection, last)
+    item_vectors.queue_after(connection, last)
     count_items(connection, ({"status": Status.OPEN, "scoring": Scoring.WAITING} | item for item in new))
     if any(names):
         keys = connection.scalars(select(items.c.key).where(items.c.key > last).order_by(items.c.key))

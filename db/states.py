@@ -39,5 +39,12 @@ class Role(StrEnum):
     ADMIN = "admin"
 
 
+class EntryKind(StrEnum):
+    """What the library holds."""
+
+    CHECK = "check"
+    DOCUMENT = "document"
+
+
 WANTING_OPINIONS = (Status.OPEN, Status.SECOND)
 UNDER_WAY = (JobState.QUEUED, JobState.RUNNING, JobState.CANCELLING)

@@ -24,7 +24,8 @@ from sqlalchemy import (
     text,
 )
 
-from db.states import JobState, Role, Scoring, Status
+
+from db.states import EntryKind, JobState, Role, Scoring, Status
 
 metadata = MetaData(
     naming_convention={
@@ -271,3 +272,78 @@ jobs = Table(
     Column("done", Double, nullable=False),
     _one_of("state", JobState),
 )
+
+_STAMP = BigInteger().with_variant(Integer, "sqlite")
+"""A number from `db.stamps`. In SQLite only an INTEGER key is the row's own id."""
+
+item_vectors = Table(
+    "item_vectors",
+    metadata,
+    _item(primary_key=True),
+    Column("stamp", _STAMP, index=True),  # NULL while the item waits to be encoded, or encoded again.
+    Column("language", Text),
+    Column("content", LargeBinary),
+)
+
+library_sources = Table(
+    "library_sources",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("origin", Text, nullable=False),
+    Column("added_at", Moment, nullable=False),
+    Column("checks", Integer, nullable=False, server_default="0"),
+    Column("documents", Integer, nullable=False, server_default="0"),
+)
+
+library_entries = Table(
+    "library_entries",
+    metadata,
+    Column("stamp", _STAMP, primary_key=True, autoincrement=False),
+    Column("kind", Text, nullable=False),
+    # Three digests: of what it is known by, of its link and claim, and of the words that are indexed.
+    Column("known_by", BigInteger, nullable=False, unique=True),
+    Column("link", BigInteger, nullable=False, index=True),
+    Column("wording", BigInteger, nullable=False),
+    *(
+        Column(name, Text, nullable=False)
+        for name in ("id", "title", "subtitle", "url", "rating", "date", "publisher")
+    ),
+    _one_of("kind", EntryKind),
+)
+"""Fact-checks and documents."""
+
+
+def _entry(**options: Any) -> Column[int]:
+    return Column("entry", ForeignKey("library_entries.stamp", ondelete="CASCADE"), nullable=False, **options)
+
+
+library_holdings = Table(
+    "library_holdings",
+    metadata,
+    Column("source", ForeignKey("library_sources.name", ondelete="CASCADE"), primary_key=True),
+    _entry(primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+"""Which sources brought each entry. It stays while one of them does."""
+
+library_texts = Table(
+    "library_texts",
+    metadata,
+    Column("stamp", _STAMP, primary_key=True, autoincrement=False),
+    _entry(index=True),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Index("ix_library_texts_of_kind", "kind", "stamp"),
+)
+"""A check's claim, or a document's passage. Never updated: other words get another stamp."""
+
+library_vectors = Table(
+    "library_vectors",
+    metadata,
+    Column(
+        "text", ForeignKey("library_texts.stamp", ondelete="CASCADE"), primary_key=True, autoincrement=False
+    ),
+    Column("language", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+"""Made in the order of the texts' stamps. `db.vectors` keeps the name of the encoders that made them."""

@@ -40,6 +40,16 @@ def newest(
     return connection.execute(query.limit(limit).offset(offset)).all()
 
 
+def last_token(connection: Connection) -> str | None:
+    """The token of the newest verdict, which therefore changes with each one."""
+    return connection.scalar(select(verdicts.c.token).order_by(verdicts.c.key.desc()).limit(1))
+
+
+def rated_keys(connection: Connection) -> set[int]:
+    """The items that were ever given a rating."""
+    return set(connection.scalars(select(verdicts.c.item).where(verdicts.c.rating.is_not(None))))
+
+
 def copy_token(token: str, key: int) -> str:
     """The token of a verdict's copy on another item."""
     return f"{token}x{key}"

@@ -2,11 +2,12 @@
 
 from sqlalchemy import Connection
 
-from db import items, tables, verdicts
+from db import item_vectors, items, tables, verdicts
 from desk.records import Correction, History, Item, Scored, Verdict
 from desk.states import Scoring
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
+from engine.khicl.records import lettering_of
 
 
 def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
@@ -14,6 +15,8 @@ def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
     items.attach(connection, tables.analyses, key, values)
     risk, doubt = scored.analysis.risk, scored.analysis.uncertainty
     items.change(connection, key, risk=risk, doubt=doubt, scoring=Scoring.SCORED, problem=None)
+    if lettering_of(scored.analysis):
+        item_vectors.queue_again(connection, key)
 
 
 def enter_correction(connection: Connection, key: int, correction: Correction) -> None:

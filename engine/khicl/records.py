@@ -59,3 +59,9 @@ class PostAnalysis(PostPrediction):
 def entities_of(prediction: Prediction | None) -> tuple[Entity, ...]:
     """The entities of a prediction. Empty where the model links none."""
     return prediction.entities if isinstance(prediction, PostAnalysis) else ()
+
+
+def lettering_of(prediction: Prediction | None) -> str:
+    """The picture's lines as one text. Empty where the model reads none."""
+    lines = prediction.lettering if isinstance(prediction, PostAnalysis) else ()
+    return " ".join(line.text for line in lines)

@@ -1,0 +1,1 @@
+"""Measures how well and how fast the library finds, and fits its weights."""
