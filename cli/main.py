@@ -8,6 +8,7 @@ from cli import admin
 from cli.export import export
 from cli.graph import graph
 from cli.intake import import_file
+from cli.library import library
 from cli.score import score, score_queue
 from cli.serve import serve
 from cli.train import evaluate, train
@@ -30,6 +31,7 @@ app.command()(evaluate)
 app.command()(admin.backup)
 app.command()(admin.restore)
 app.command()(admin.erase)
+app.add_typer(library, name="library")
 app.add_typer(graph, name="graph")
 app.add_typer(admin.tokens, name="tokens")
 app.add_typer(admin.database, name="database")

@@ -99,3 +99,11 @@ def prints_of(connection: Connection, keys: Collection[int]) -> dict[int, dict[s
     for row in connection.execute(select(fingerprints).where(fingerprints.c.item.in_(list(keys)))):
         found[row.item][row.part] = row.content
     return found
+
+
+def sharing_a_file(connection: Connection, keys: Collection[int], limit: int) -> Sequence[int]:
+    """Items that have the very file of one of these. Of one with several pictures, none is followed."""
+    own = select(func.min(pictures.c.name)).where(pictures.c.item.in_(list(keys)), pictures.c.position != 1)
+    names = own.group_by(pictures.c.item).having(func.count() == 1)
+    having = select(pictures.c.item).where(pictures.c.name.in_(names), pictures.c.position != 1)
+    return connection.scalars(having.order_by(pictures.c.item).limit(limit)).all()

@@ -1,5 +1,6 @@
 """Scores the case that is on the screen."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -13,11 +14,13 @@ from ui.background import when_ready
 from ui.text import plain
 
 
-def analysis_when_ready(workspace: Workspace, case: Case) -> Prediction | None:
+def analysis_when_ready(
+    workspace: Workspace, case: Case, predict: Callable[[Workspace, Case], Prediction] = predict_one
+) -> Prediction | None:
     """None while the model works, and if it cannot. Either way the page says so."""
-    work = partial(predict_one, workspace, case)
+    work = partial(predict, workspace, case)
     try:
-        return when_ready(("analysis", case, st.session_state.get("scoring round")), work, "Scoring")
+        return when_ready(("analysis", predict, case, st.session_state.get("scoring round")), work, "Scoring")
     except ModelError as error:
         st.warning(f"Not scored. {plain(str(error))}")
         return None

@@ -20,6 +20,7 @@ PAGES = [
     ("Import", "intake", "upload", None),
     ("Review", "review", "rule", None),
     ("History", "history", "history", None),
+    ("Library", "library", "local_library", None),
     ("Desk", "desk", "groups", Permission.MANAGE_DESK),
     ("Graph", "graph", "hub", None),
     ("Models", "models", "model_training", Permission.MANAGE_MODELS),

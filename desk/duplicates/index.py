@@ -92,16 +92,19 @@ def near_copies(workspace: Workspace, case: Case, own_key: int = 0) -> list[Copy
 
 
 def matching_keys(
-    connection: Connection, sort: str, ours: bytes, among: Callable[[list[int]], Iterable[int]]
+    connection: Connection, sort: str, ours: bytes, among: Callable[[list[int]], Iterable[int]], most: int = 0
 ) -> Iterator[int]:
     """The items whose text or picture is a near-copy. `among` chooses and orders the candidates."""
     from desk.duplicates.fingerprints import picture_probes, same_picture, same_text, text_buckets
 
     same: Callable[[bytes, bytes], bool]
     if sort == "text":
-        keys, same = matching.candidates(connection, text_buckets(ours), TEXT_CANDIDATES), same_text
+        keys, same = matching.candidates(connection, text_buckets(ours), most or TEXT_CANDIDATES), same_text
     else:
-        keys, same = matching.candidates(connection, picture_probes(ours), PICTURE_CANDIDATES), same_picture
+        keys, same = (
+            matching.candidates(connection, picture_probes(ours), most or PICTURE_CANDIDATES),
+            same_picture,
+        )
     chosen = list(among(keys))
     prints = matching.prints_of(connection, chosen) if chosen else {}
     for key in chosen:

@@ -6,11 +6,20 @@ The server and every worker import this, so a kind imports its heavy libraries i
 from more_itertools import map_reduce
 
 from desk.jobs.importing import ImportFile
+from desk.jobs.library import AddSource, IndexLibrary
 from desk.jobs.records import Work
 from desk.jobs.retraining import Recheck, Retrain
 from desk.jobs.upkeep import MatchItems, ScoreItems
 
-KINDS: tuple[type[Work], ...] = (ImportFile, MatchItems, ScoreItems, Retrain, Recheck)
+KINDS: tuple[type[Work], ...] = (
+    ImportFile,
+    MatchItems,
+    ScoreItems,
+    Retrain,
+    Recheck,
+    AddSource,
+    IndexLibrary,
+)
 
 MODEL_PROCESS = "model"
 

@@ -19,6 +19,7 @@ class Permission(StrEnum):
     IMPORT_HISTORY = "import verdicts and analyses"
     MANAGE_DESK = "follow the team and change the desk's settings"
     MANAGE_MODELS = "train and adopt models"
+    EDIT_LIBRARY = "add to the library or remove from it"
     EDIT_GRAPH = "add to the graph"
 
 
@@ -72,6 +73,6 @@ def visible(item: Item, reviewer: str | None) -> Visible:
     return Visible(True, chosen, tuple(verdict for verdict in item.verdicts if verdict.reviewer == reviewer))
 
 
-def visible_copy(copy: Item, of: Item, reviewer: str | None) -> bool:
+def visible_copy(copy: Item, of: Item | None, reviewer: str | None) -> bool:
     """Whether a near-copy's verdict may be shown beside an item. It would give either one's answer away."""
-    return not (is_hidden(of, reviewer) or is_hidden(copy, reviewer))
+    return not ((of and is_hidden(of, reviewer)) or is_hidden(copy, reviewer))

@@ -1,12 +1,15 @@
 """Makes a pair of a post and a source that a reviewer brings."""
 
+from db import items
 from desk.intake.documents import read_document
 from desk.intake.fetch import fetch
 from desk.intake.limits import MAX_TEXT
 from desk.records import History, Item
 from desk.review.verdicts import checked_id
 from desk.rows import Row
+from desk.storage import store
 from desk.storage.adding import MAX_ID, add_rows
+from desk.storage.loading import as_item
 from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from engine.cases import Pair
@@ -22,9 +25,15 @@ def read_link(workspace: Workspace, url: str) -> str:
     return read_document(fetched.name, fetched.content)
 
 
-def attach_source(workspace: Workspace, post: Item, document: str, picture: bytes | None, origin: str) -> str:
-    """Returns the id of the new pair. The post stays as it is, and erasing it erases the pair."""
-    if not (document.strip() and post.text) and not (picture and post.picture):
+def attach_source(
+    workspace: Workspace, post: Item, document: str, picture: bytes | None, origin: str, claim: str = ""
+) -> str:
+    """Returns the id of the new pair. The post stays as it is, and erasing it erases the pair.
+
+    `claim` stands in for the text of a post that has none, as a meme's lettering does.
+    """
+    claim = post.text if post.text.strip() else claim
+    if not (document.strip() and claim) and not (picture and post.picture):
         raise FactloupeError(
             "There is nothing to compare. Give text for the post's text, or a picture for its picture."
         )
@@ -32,9 +41,19 @@ def attach_source(workspace: Workspace, post: Item, document: str, picture: byte
         raise FactloupeError(f"The source is longer than {MAX_TEXT:,} characters.")
     if picture:
         open_picture(picture)
-    pair = Pair(post.text, document, post.picture, picture)
+    pair = Pair(claim, document, post.picture, picture)
     id = f"{post.id[: MAX_ID - 20]}+{checked_id(pair)}"
     row = Row(1, id, pair, columns={"source": origin} if origin else {}, history=History(parent=post.id))
     if rejected := add_rows(workspace, [row], SOURCES).rejected:
         raise FactloupeError(rejected[0].cause)
     return id
+
+
+def sources_of(workspace: Workspace, id: str) -> list[Item]:
+    """The pairs that were made from a post."""
+    if not store.exists(workspace):
+        return []
+    with store.reading(workspace) as connection:
+        return [
+            as_item(workspace, each) for each in items.with_ids(connection, items.derived_ids(connection, id))
+        ]

@@ -54,9 +54,7 @@ def save_verdict(
 def save_checked(workspace: Workspace, case: Case, verdict: Verdict, seen: Prediction | None) -> Item:
     """Stores a case that is in no batch, with its corrected entities and the verdict on it."""
     _check_fit(case, verdict)
-    id = checked_id(case)
-    if rejected := add_rows(workspace, [Row(1, id, case)], CHECKED).rejected:
-        raise VerdictError(rejected[0].cause)
+    id = store_checked(workspace, case)
     with store.writing(workspace) as connection:
         item = load(workspace, connection, id)
         if (
@@ -67,6 +65,13 @@ def save_checked(workspace: Workspace, case: Case, verdict: Verdict, seen: Predi
             correction = Correction(at=now(), reviewer=verdict.reviewer, entities=case.entities or ())
             enter_correction(connection, item.key, correction)
         return _save(workspace, connection, item, verdict, seen, ())
+
+
+def store_checked(workspace: Workspace, case: Case) -> str:
+    """Stores a case that is in no batch, unless it is stored already. Returns its id."""
+    if rejected := add_rows(workspace, [Row(1, id := checked_id(case), case)], CHECKED).rejected:
+        raise VerdictError(rejected[0].cause)
+    return id
 
 
 def checked_id(case: Case) -> str:

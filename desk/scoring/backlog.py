@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from assets import ASSETS
-from db import items, queue, settings
+from db import items, queue, rematches, settings
 from desk.duplicates.groups import group_some
 from desk.duplicates.index import index_some
+from desk.library import indexing
 from desk.records import Scored, now
 from desk.scoring.bulk import Bulk, bulk
+from desk.scoring.consulting import has_nothing_to_search
 from desk.scoring.predicting import Unscored, predict
+from desk.scoring.rematching import rematch_some
 from desk.states import Scoring, Status
 from desk.storage import store
 from desk.storage.attempts import MOST_ATTEMPTS, attempting, read_attempts
@@ -50,6 +53,7 @@ def score_some(
     with attempting(workspace, "scoring", [item.key for item in taken]):
         if attempts[taken[0].key] < MOST_ATTEMPTS:
             results = scorer(workspace, [item.case for item in taken])
+    due = [] if has_nothing_to_search(workspace) else [item.key for item in taken]
     with store.writing(workspace) as connection:
         # While the model ran, another may have been adopted, or an item corrected, scored or erased.
         if settings.read(connection, "scoring round", 0) != started:
@@ -72,6 +76,7 @@ def score_some(
                     scoring=Scoring.FAILED if result.lasting else Scoring.STALLED,
                     problem=result.cause,
                 )
+        rematches.add(connection, due)
     causes = [each.cause for each in results if isinstance(each, Unscored) and not each.lasting]
     if len(causes) == len(taken):
         raise ModelError(causes[0])
@@ -101,7 +106,7 @@ def score_next(workspace: Workspace, scorer: Bulk) -> int:
 
 
 def score_waiting(workspace: Workspace, progress: Progress = quietly) -> None:
-    """All that waits to be scored, after the search for near-copies, whose number counts in a priority."""
+    """All that waits to be scored, with the near-copies and the earlier checks that count in a priority."""
     while store.exists(workspace) and (index_some(workspace) or group_some(workspace)):
         progress("Looking for near-copies", 0)
     retry_stalled(workspace)
@@ -109,6 +114,8 @@ def score_waiting(workspace: Workspace, progress: Progress = quietly) -> None:
     while taken := score_next(workspace, scorer):
         done += taken
         progress("Scoring", min(done / max(total, 1), 1))
+    while store.exists(workspace) and (indexing.index_some(workspace) or rematch_some(workspace)):
+        progress("Looking for earlier checks", 1)
 
 
 def retry_stalled(workspace: Workspace) -> int:

@@ -1,6 +1,6 @@
 """The JSON that `factloupe score` and the HTTP route give for a row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from more_itertools import chunked
@@ -8,14 +8,36 @@ from pydantic import JsonValue
 
 from desk.rows import Rejected, Row
 from desk.scoring.bulk import bulk
+from desk.scoring.consulting import Enquiry, consult, raised_by
 from desk.scoring.explaining import NotExplainableError, attribute
 from desk.scoring.predicting import Unscored, stop_unless_models_ran
 from desk.workspace import Workspace
+from engine.cases import Post
 from engine.predictions import Prediction
 
 
-def score_line(row_id: str, prediction: Prediction, *, explained: bool = False) -> dict[str, JsonValue]:
-    return {"id": row_id, **prediction.line(explained=explained)}
+def score_lines(
+    workspace: Workspace,
+    rows: Sequence[Row],
+    results: Sequence[Prediction | Unscored],
+    *,
+    explained: bool = False,
+) -> list[dict[str, JsonValue] | Unscored]:
+    """A post's line has what the library holds on it, and a priority that takes that into account."""
+    posts = {
+        place: Enquiry(row.case, result, row.id)
+        for place, (row, result) in enumerate(zip(rows, results, strict=True))
+        if isinstance(row.case, Post) and not isinstance(result, Unscored)
+    }
+    findings = dict(zip(posts, consult(workspace, list(posts.values())), strict=True))
+
+    def line(place: int, result: Prediction) -> dict[str, JsonValue]:
+        if result.kind != "post":
+            return {"id": rows[place].id, **result.line(explained=explained)}
+        raised = raised_by(result, findings[place].matches)
+        return {"id": rows[place].id, **raised.line(explained=explained), **findings[place].line()}
+
+    return [each if isinstance(each, Unscored) else line(place, each) for place, each in enumerate(results)]
 
 
 def score_rows(
@@ -26,12 +48,12 @@ def score_rows(
     for chunk in chunked(rows, 64 * scorer.scale):
         results = scorer.predict(workspace, [row.case for row in chunk], model)
         stop_unless_models_ran(results)
-        for row, result in zip(chunk, results, strict=True):
-            if isinstance(result, Unscored):
-                yield Rejected(row.number, result.cause)
-            else:
-                line = score_line(row.id, result, explained=explain)
-                if explain:
-                    with suppress(NotExplainableError):
-                        line |= attribute(workspace, row.case, result, model).line()
-                yield line
+        lines = score_lines(workspace, chunk, results, explained=explain)
+        for row, result, line in zip(chunk, results, lines, strict=True):
+            if isinstance(line, Unscored):
+                yield Rejected(row.number, line.cause)
+                continue
+            if explain and not isinstance(result, Unscored):
+                with suppress(NotExplainableError):
+                    line |= attribute(workspace, row.case, result, model).line()
+            yield line

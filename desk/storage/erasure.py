@@ -2,8 +2,9 @@
 
 import shutil
 
-from db import items
+from db import items, rematches
 from desk.storage import store
+from desk.storage.ledger import recount_copies
 from desk.storage.loading import NoSuchItemError
 from desk.storage.pictures import drop_unused
 from desk.workspace import Workspace
@@ -20,6 +21,10 @@ def erase_item(workspace: Workspace, id: str) -> int:
             raise NoSuchItemError(id)
         for stored in doomed:
             items.erase(connection, stored)
+            if group := stored.item["copy_group"]:
+                recount_copies(workspace, connection, group)
+            if any(verdict["rating"] for verdict in stored.verdicts):  # It may have raised other posts.
+                rematches.add_unfinished_posts(connection)
     drop_unused(workspace, {picture["name"] for stored in doomed for picture in stored.pictures})
     shutil.rmtree(workspace.reports, ignore_errors=True)  # Any of them may quote its row.
     with store.faults_explained():

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 
 from sqlalchemy import Connection
 
-from db import items, matching, rematches, tables, verdicts
+from db import item_vectors, items, matching, rematches, tables, verdicts
 from desk.records import Correction, History, Item, Scored, Verdict, now
 from desk.states import Scoring, Status
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
+from engine.khicl.records import lettering_of
 from engine.predictions import PostPrediction
 from engine.priority.records import MOST_COPIES
 
@@ -18,6 +19,8 @@ def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
     items.attach(connection, tables.analyses, key, values)
     risk, doubt = scored.analysis.risk, scored.analysis.uncertainty
     items.change(connection, key, risk=risk, doubt=doubt, scoring=Scoring.SCORED, problem=None)
+    if lettering_of(scored.analysis):
+        item_vectors.queue_again(connection, key)
 
 
 def copies_of(connection: Connection, item: Item) -> int:

@@ -42,6 +42,12 @@ def find_item(workspace: Workspace, id: str) -> Item | None:
         )
 
 
+def find_items(workspace: Workspace, keys: Sequence[int]) -> list[Item]:
+    """In the order of their keys, without any that was erased."""
+    with store.reading(workspace) as connection:
+        return load_keys(workspace, connection, keys)
+
+
 def load(workspace: Workspace, connection: Connection, id: str) -> Item:
     if not (found := items.with_ids(connection, [storable(id)])):
         raise NoSuchItemError(id)

@@ -16,9 +16,10 @@ from desk.jobs.processes import in_model_process
 from desk.records import Answer, Verdict
 from desk.review import queue, verdicts
 from desk.review.people import Person
-from desk.review.rules import NotAllowedError
+from desk.review.rules import NotAllowedError, is_hidden
+from desk.scoring.consulting import Enquiry, Findings, consult
 from desk.scoring.predicting import Unscored, stop_unless_models_ran
-from desk.scoring.score_lines import score_line
+from desk.scoring.score_lines import score_lines
 from desk.scoring.turns import predict_in_turns
 from desk.storage.adding import Added, add_rows
 from desk.storage.loading import NoSuchItemError, every_item, find_item
@@ -26,6 +27,7 @@ from desk.storage.store import StorageError
 from desk.web.access import PERSON_HEADER
 from desk.web.bodies import Asking, Judging, Logged, Saved, Shown, Submission, ToScore
 from desk.workspace import Workspace
+from engine.cases import Post
 from engine.errors import FactloupeError, ModelError
 
 MAX_BODY = 200 * 2**20
@@ -111,10 +113,21 @@ def score(body: ToScore) -> list[dict[str, Any]]:
     rows = [each.as_row(number) for number, each in enumerate(body.items, 1)]
     results = in_model_process(predict_in_turns, Workspace.find(), [row.case for row in rows])
     stop_unless_models_ran(results)
+    lines = in_model_process(score_lines, Workspace.find(), rows, results)
     return [
-        {"id": row.id, "error": result.cause} if isinstance(result, Unscored) else score_line(row.id, result)
-        for row, result in zip(rows, results, strict=True)
+        {"id": row.id, "error": line.cause} if isinstance(line, Unscored) else line
+        for row, line in zip(rows, lines, strict=True)
     ]
+
+
+@api.get("/findings/{id:path}")
+def read_findings(caller: Caller, id: str) -> Findings:
+    """The earlier checks of a stored post, and the passages that speak of it. Blind review hides both."""
+    if not (item := find_item(Workspace.find(), id)):
+        raise NoSuchItemError(id)
+    if not isinstance(item.case, Post) or is_hidden(item, caller.name):
+        return Findings()
+    return in_model_process(consult, Workspace.find(), [Enquiry(item.case, item.analysis, item.id)])[0]
 
 
 @api.post("/next")

@@ -4,7 +4,7 @@ from typing import Literal, Self, TypeAlias
 
 from pydantic import JsonValue
 
-from engine.claims.records import Claim
+from engine.claims.records import Claim, LetteringClaim
 from engine.entities.records import Entity, Lettering
 from engine.graph.records import GraphPath
 from engine.predictions import PostPrediction, Prediction
@@ -83,3 +83,19 @@ class PostAnalysis(PostPrediction):
 def entities_of(prediction: Prediction | None) -> tuple[Entity, ...]:
     """The entities of a prediction. Empty where the model links none."""
     return prediction.entities if isinstance(prediction, PostAnalysis) else ()
+
+
+def lettering_of(prediction: Prediction | None) -> str:
+    """The first picture's lines and the claims in the others, as one text."""
+    if not isinstance(prediction, PostAnalysis):
+        return ""
+    further = [claim for claim in prediction.claims if isinstance(claim, LetteringClaim) and claim.picture]
+    return " ".join([*(line.text for line in prediction.lettering), *(claim.text for claim in further)])
+
+
+def main_claim(text: str, prediction: Prediction | None) -> str:
+    """The post's claim that is most worth checking. Without one, its text or else its lettering."""
+    claims = prediction.claims if isinstance(prediction, PostAnalysis) else ()
+    if (best := max(claims, key=lambda claim: claim.probability, default=None)) is None:
+        return text if text.strip() else lettering_of(prediction)
+    return best.text if isinstance(best, LetteringClaim) else text[best.start : best.end]

@@ -22,8 +22,8 @@ def test_every_example_is_scored_by_its_own_model_and_alike_in_a_batch(workspace
         zip(samples(), predict(workspace, [each.case for each in samples().values()]), strict=True)
     )
     assert [each for each in together.values() if isinstance(each, Unscored)] == []
-    assert together["cafe"].suggestion == "rumor"
-    assert together["launch"].suggestion == "non-rumor"
+    assert {together[name].suggestion for name in ("seeds", "spanish", "meme")} == {"rumor"}
+    assert {together[name].suggestion for name in ("cat", "launch")} == {"non-rumor"}
     assert together["chinese"].model.startswith("khicl-zh@")
     assert together["repost"].label == "Support_Multimodal"
     assert together["doctored"].image.label == "refuted"
@@ -32,14 +32,14 @@ def test_every_example_is_scored_by_its_own_model_and_alike_in_a_batch(workspace
     assert scored(workspace, "launch")[2].logit == pytest.approx(together["launch"].logit, abs=5e-3)
 
 
-def test_a_language_that_no_model_knows_is_unsure_and_still_has_a_number(workspace):
+def test_a_language_that_no_model_knows_is_not_cleared_and_still_has_a_number(workspace):
     (analysis,) = predict(workspace, [Post("انفجار كبير في وسط المدينة #Breaking")])
-    assert (analysis.suggestion, 0 < analysis.rumor_probability < 1) == ("unsure", True)
-    assert "English" in analysis.unsure_because
+    assert analysis.suggestion != "non-rumor" and 0 < analysis.rumor_probability < 1
+    assert "English" in analysis.unjudged_because
 
 
 def test_the_lessons_make_their_points(workspace):
-    assert scored(workspace, LESSONS["wrong"].example)[2].suggestion == "non-rumor"
+    assert scored(workspace, LESSONS["wrong"].example)[2].rumor_probability < 0.25
     lesson = scored(workspace, LESSONS["attention"].example)
     assert "but" in disagreement(lesson[1].text, words_attended(*lesson), attribute(*lesson).words)
 

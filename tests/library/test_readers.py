@@ -44,7 +44,8 @@ GOOGLE = {
     ],
 }
 BODY = "<article><p>" + "The council spoke about the quay on Tuesday. " * 5 + "</p></article>"
-PAGE = f"""<html><head><title>{CHECK.title}</title><link rel="canonical" href="{CHECK.url}"></head><body>{BODY}
+PAGE = f"""<html><head><title>{CHECK.title}</title><link rel="canonical" href="{CHECK.url}"></head>
+<body>{BODY}
 <script type="application/ld+json">{{broken</script>%s</body></html>"""
 MICRODATA = f"""<div itemscope itemtype="http://schema.org/ClaimReview">
 <meta itemprop="datePublished" content="{CHECK.date}"><p itemprop="claimReviewed">{CHECK.claim}</p>

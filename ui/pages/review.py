@@ -1,6 +1,7 @@
 """Review: the queue, one item at a time."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -9,13 +10,16 @@ from desk.records import Answer, Item, Verdict
 from desk.review import queue
 from desk.review.rules import is_hidden, may_adjudicate, visible
 from desk.review.verdicts import correct_entities, last_verdict
+from desk.scoring.consulting import Enquiry
 from desk.storage import progress
 from desk.storage.settings import Settings, read_settings
 from desk.workspace import Workspace
+from engine.cases import Post
 from engine.errors import FactloupeError
 from engine.predictions import Prediction
 from ui.case import show_case
 from ui.items import excerpt, show_verdict
+from ui.library.findings import known_when_ready, show_findings
 from ui.people import ask_name, person, reviewer
 from ui.review.copies import show_copies
 from ui.review.details import show_details, show_more_pictures
@@ -52,15 +56,19 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
     hidden, seen = in_view.hidden, None if item.analysis_outdated else in_view.analysis
     blur = st.session_state.get("blur", settings.blur)
     left, right = st.columns([17, 9], gap="medium")
+    shown, searching = left.container(), left.container()
+    enquiry = Enquiry(item.case, seen, item.id) if isinstance(item.case, Post) and not hidden else None
+    with searching:
+        known = known_when_ready(turn.workspace, enquiry, key=turn.key) if enquiry else None
     with right:  # First, so that the buttons do not wait for the figures.
-        _judge(turn, item, seen, settings, blur)
+        _judge(turn, item, seen, known.paraphrases if known else (), settings, blur)
         _steps(turn, item)
         st.toggle("Blur pictures", settings.blur, key="blur", bind="query-params")
         st.caption(KEYS)
         # Drawing the page again, when the analysis arrives, would close the dialog for a source.
         awaited = not (hidden or seen or st.session_state.get(OPENER))
         show_scoring(turn.workspace, item if awaited else None)
-    with left:
+    with shown:
         show_details(item, in_view)
         correct = partial(correct_entities, turn.workspace, item.id, turn.reviewer)
         try:
@@ -72,12 +80,15 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
                 blur=blur,
                 on_correction=correct,
                 verdicts=in_view.verdicts,
+                show_checks=partial(show_findings, turn.workspace, enquiry, known, key=f"item-{item.key}")
+                if enquiry
+                else lambda: None,
             )
         except FactloupeError as error:  # An explanation that fails must not take the verdict form with it.
             st.error(plain(str(error)))
         show_more_pictures(item, blur)
         if hidden:
-            st.info("Blind review: the model's and colleagues' answers stay hidden until yours is in.")
+            st.info("Blind review: earlier checks and others' answers stay hidden until yours is in.")
         elif item.problem:
             st.warning(f"Not scored. {plain(item.problem)} You can still log verdicts.")
         elif item.analysis_outdated:
@@ -86,9 +97,18 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
             st.caption("The model has not scored this yet. You need not wait for it.")
 
 
-def _judge(turn: Turn, item: Item, seen: Prediction | None, settings: Settings, blur: bool) -> None:
+def _judge(
+    turn: Turn,
+    item: Item,
+    seen: Prediction | None,
+    paraphrases: Sequence[int],
+    settings: Settings,
+    blur: bool,
+) -> None:
     with st.container():
-        boxes = show_copies(turn.workspace, item, turn.reviewer, key=turn.key, blur=blur)
+        boxes = show_copies(
+            turn.workspace, item.case, item, turn.reviewer, paraphrases, key=turn.key, blur=blur
+        )
         adjudicating = may_adjudicate(person(), item)
         if item.standing and not is_hidden(item, turn.reviewer):
             with st.container(border=True, gap="xsmall"):
