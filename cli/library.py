@@ -56,8 +56,7 @@ def search(text: str, as_json: JsonOption = False, workspace: WorkspaceOption = 
         typer.echo("The library is empty. Fill it with: factloupe library add PATH_OR_URL", err=True)
     if as_json:
         return typer.echo(json.dumps(found.line()))
-    shown = findings.worth_showing(found.matches)
-    for match in shown:
+    for match in found.matches:
         _print(f"{findings.nearness(match)}: {match.claim}", findings.credit(match), match.url)
     for passage in found.passages:
         _print(
@@ -65,7 +64,7 @@ def search(text: str, as_json: JsonOption = False, workspace: WorkspaceOption = 
             passage.title,
             passage.url,
         )
-    if not (shown or found.passages):
+    if not (found.matches or found.passages):
         typer.echo("Nothing near it was found.", err=True)
 
 

@@ -24,6 +24,8 @@ def worth_showing(matches: Iterable[Match]) -> list[Match]:
 
 
 def nearness(match: Match) -> str:
+    if not (match.same_claim or match.related):
+        return "Probably another claim"
     differences = " and ".join(_DIFFERENCES[each] for each in match.differences)
     return ("The same claim" if match.same_claim else "Related") + (
         f", but {differences}" if differences else ""
@@ -33,8 +35,8 @@ def nearness(match: Match) -> str:
 def credit(check: FactCheck) -> str:
     """Whose rating it is. It is never the desk's verdict on the post in hand."""
     date = check.date.partition("T")[0] if check.date[:4].isdigit() else check.date
-    who = ", ".join(filter(None, [check.publisher or "Its publisher", date]))
-    return f"{who}, rated it “{check.rating}”" if check.rating else f"{who}; no rating is given"
+    who = (check.publisher or "Its publisher") + (f" ({date})" if date else "")
+    return f"{who} rated it “{check.rating}”" if check.rating else f"{who} checked it, and no rating is given"
 
 
 def stance(label: str | None, probability: float | None) -> str:

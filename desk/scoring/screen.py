@@ -18,7 +18,7 @@ class Known:
 
     findings: Findings
     paraphrases: tuple[int, ...]
-    """The keys of the items that say the same in other words."""
+    """The keys of the items that say the same in other words, and are no near-copies."""
 
 
 def predict_at_desk(workspace: Workspace, case: Case) -> Prediction:
@@ -34,5 +34,8 @@ def predict_at_desk(workspace: Workspace, case: Case) -> Prediction:
 def what_is_known(workspace: Workspace, enquiry: Enquiry) -> Known:
     from desk.library.search import find_paraphrases
 
-    paraphrases = find_paraphrases(workspace, enquiry.query, enquiry.id)
-    return Known(consult(workspace, [enquiry])[0], tuple(key for key, _ in paraphrases))
+    copies = {copy.item.key for copy in near_copies(workspace, enquiry.post)}
+    paraphrases = [
+        key for key, _ in find_paraphrases(workspace, enquiry.query, enquiry.id) if key not in copies
+    ]
+    return Known(consult(workspace, [enquiry])[0], tuple(paraphrases))

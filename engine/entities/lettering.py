@@ -16,8 +16,6 @@ from engine.records import Box, Picture
 MIN_CONFIDENCE = 0.75
 MAX_SIDE = 2000
 MIN_SIDE = 32
-LONG_LINE = 0.25
-"""As a share of the picture's width. Shorter marks that cannot be read are mostly no lettering at all."""
 
 
 class AllLettering(NamedTuple):
@@ -29,7 +27,7 @@ class AllLettering(NamedTuple):
 def read_lettering(pictures: Sequence[Picture]) -> list[AllLettering]:
     """Every line, small print included, in reading order. A page of text takes seconds."""
     return [
-        AllLettering(_legible(lines), any(_is_lost(line) for line in lines))
+        AllLettering(_legible(lines), not all(line.text for line in lines))
         for lines in _lettering(pictures, side=960, budget=math.inf)
     ]
 
@@ -52,18 +50,26 @@ def _legible(lines: Sequence[Lettering]) -> tuple[Lettering, ...]:
     return tuple(line for line in lines if line.text)
 
 
-def _is_lost(line: Lettering) -> bool:
-    return not line.text and line.box.right - line.box.left >= LONG_LINE
+def _is_long(crop: np.ndarray, box: Box) -> bool:
+    """Marks that are short or squat, and cannot be read, are mostly no lettering at all."""
+    return box.right - box.left >= 0.25 and crop.shape[1] >= 4 * crop.shape[0]
 
 
 def _lettering(pictures: Sequence[Picture], side: int, budget: float) -> list[tuple[Lettering, ...]]:
-    """An illegible line has an empty text."""
+    """An illegible line has an empty text, and is left out unless it is long."""
 
     def compute(unread: list[Picture]) -> list[list[dict[str, Any]]]:
         finder, reader = _reader(side), _reader(None)
         found = in_parallel(lambda picture: _find_lines(finder, picture, side, budget), unread)
         texts = iter(in_parallel(partial(_read, reader), [crop for lines in found for crop, _ in lines]))
-        return [[Lettering(text=next(texts), box=box).model_dump() for _, box in lines] for lines in found]
+        return [
+            [
+                Lettering(text=text, box=box).model_dump()
+                for crop, box in lines
+                if (text := next(texts)) or _is_long(crop, box)
+            ]
+            for lines in found
+        ]
 
     found = cached(f"lines {side} {budget}", pictures, compute)
     return [tuple(map(Lettering.model_validate, lines)) for lines in found]

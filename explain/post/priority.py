@@ -9,7 +9,7 @@ from engine.priority.records import MOST_COPIES, Priority, Reason
 from explain.figures import Chart, bars
 from explain.marking import Mark
 from explain.overlay import Region
-from explain.post.wording import as_percent, listed
+from explain.post.wording import NEGLIGIBLE, as_percent, listed
 
 MEANING = (
     "The priority is the chance that a post needs checking, and it orders the queue. It never says that a "
@@ -78,7 +78,11 @@ def _raised_by(analysis: PostAnalysis) -> list[str]:
 
 def split_rows(split: Priority) -> list[tuple[str, float]]:
     values = {term.name: term.value for term in split.terms}
-    return [(name, values[each]) for each, name in REASONS.items() if values.get(each)]
+    return [
+        (name, values[each])
+        for each, name in REASONS.items()
+        if abs(values.get(each, 0)) >= NEGLIGIBLE or each == "bias"
+    ]
 
 
 def split_chart(split: Priority) -> Chart:

@@ -41,7 +41,7 @@ def test_a_desk_fills_its_library_and_uses_it(workspace, services, server, new_p
         expect(page.locator("a[href^='javascript'], img[src=x]")).to_have_count(0)
 
     page.goto("/review")
-    expect(page.get_by_text("checks.example, rated it “False”")).to_be_visible()
+    expect(page.get_by_text("checks.example rated it “False”")).to_be_visible()
     expect(page.get_by_text("Seems to refute the claim")).to_be_visible()
     page.get_by_role("button", name="Use as a source").first.dblclick()
     expect(page.get_by_text("Its sources")).to_be_visible()

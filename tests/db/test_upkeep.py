@@ -87,7 +87,7 @@ def test_a_desk_goes_on_in_postgresql_after_a_copy(sqlite, postgres_url, monkeyp
 
 def test_erasing_leaves_no_trace_but_spares_a_shared_picture(workspace):
     rows = [
-        Row(1, "a", Post("zebracrossing", picture(1)), (picture(2),)),
+        Row(1, "a", Post("zebracrossing", picture(1), more_images=(picture(2),))),
         Row(2, "b", Post("kept", picture(2))),
         Row(3, "a-source", Pair("zebracrossing", "doc"), history=History(parent="a")),
     ]

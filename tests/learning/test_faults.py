@@ -32,14 +32,14 @@ def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_pat
 @pytest.mark.parametrize("room", [0, 2])
 def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, monkeypatch, room):
     model = load_model(in_use(tiny_desk, SLOTS["en"]))
-    judge = model.predict
+    judge = model.rumor.predict
 
     def cramped(posts, context):
         if len(posts) > room:
             raise torch.OutOfMemoryError
         return judge(posts, context)
 
-    monkeypatch.setattr(model, "predict", cramped)
+    monkeypatch.setattr(model.rumor, "predict", cramped)
     results = predict(tiny_desk, [tiny.post(seed) for seed in range(5)])
     assert ["out of memory" in getattr(each, "cause", "") for each in results] == [room == 0] * 5
 
@@ -47,14 +47,14 @@ def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, 
 @pytest.mark.parametrize(("breaks_on", "scored"), [("p17", 39), ("", 0)])
 def test_an_unforeseen_error_marks_its_item_or_else_its_model(tiny_desk, monkeypatch, breaks_on, scored):
     model = load_model(in_use(tiny_desk, SLOTS["en"]))
-    sound = model.predict
+    sound = model.rumor.predict
 
     def fragile(posts, context):
         if any(breaks_on in post.text for post in posts):
             raise KeyError(posts[0].text)
         return sound(posts, context)
 
-    monkeypatch.setattr(model, "predict", fragile)
+    monkeypatch.setattr(model.rumor, "predict", fragile)
     add_posts(tiny_desk, 40)
     with suppress(ModelError):
         score_some(tiny_desk, "post", 40)

@@ -55,7 +55,7 @@ def test_the_command_adds_lists_searches_and_removes(workspace, checks, tmp_path
     found = json.loads(run("library", "search", POST, "--json").stdout)
     assert (found["matches"][0]["id"], found["matches"][0]["same_claim"]) == ("millet", True)
     assert (found["passages"][0]["id"], found["passages"][0]["label"]) == ("trial", "refuted")
-    assert "Harbour Checks, 2026-03-04, rated it “False”" in run("library", "search", POST).stdout
+    assert "Harbour Checks (2026-03-04) rated it “False”" in run("library", "search", POST).stdout
     run("library", "remove", "checks.jsonl")
     assert json.loads(run("library", "search", POST, "--json").stdout)["matches"] == []
 

@@ -26,6 +26,7 @@ from desk.storage.loading import find_item
 from desk.workspace import Workspace
 from engine.cases import Post, PostExample
 from engine.contract import Context
+from engine.entities.lettering import read_lettering
 from engine.registry import load_model
 from explain.post.priority import figure, headline, reason
 from tests.desks import add_cases, judge, picture
@@ -138,3 +139,12 @@ def test_verdicts_adapt_the_priority_even_where_khicl_can_learn_nothing(workspac
     assert own_match.priority < match.priority and own_water.priority > water.priority
     assert own_match.rumor_probability == pytest.approx(match.rumor_probability)
     assert (shipped.version, own_match.model[:4]) == (version, "own@")
+
+
+def test_lettering_that_cannot_be_read_is_told_from_a_plain_photo():
+    image = Image.new("RGB", (900, 200), "white")
+    line = Image.open(io.BytesIO(lettered("Garlic water cures the virus in 24 hours, doctors say")))
+    image.paste(line.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
+    image.save(content := io.BytesIO(), "PNG")
+    upside_down, cup = read_lettering([content.getvalue(), samples()["seeds"].case.image])
+    assert (upside_down.illegible, cup.illegible) == (True, False)

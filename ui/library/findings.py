@@ -54,8 +54,11 @@ def show_findings(workspace: Workspace, enquiry: Enquiry, known: Known | None, *
         st.caption(plain(f"Its sources, each a pair in the batch “Sources”: {'; '.join(names)}"))
 
 
-def show_found(workspace: Workspace, found: Findings, *, key: str, attach: Attach | None = None) -> None:
-    shown, held = findings.worth_showing(found.matches), sources(workspace)
+def show_found(
+    workspace: Workspace, found: Findings, *, key: str, attach: Attach | None = None, nearest: bool = False
+) -> None:
+    """With `nearest`, also the checks that are probably of another claim."""
+    shown, held = found.matches if nearest else findings.worth_showing(found.matches), sources(workspace)
     for place, match in enumerate(shown):
         colour = "orange" if match.same_claim and not match.differences else "gray"
         heading = f":{colour}[**{findings.nearness(match)}**]"

@@ -42,7 +42,7 @@ def _show(workspace: Workspace, case: Case, credit: str) -> None:
     from desk.scoring.screen import predict_at_desk
     from ui.case import show_case
     from ui.library.findings import known_when_ready, show_findings
-    from ui.review.copies import show_copies
+    from ui.review.copies import show_copies, show_paraphrases
     from ui.verdict import verdict_form
 
     def correct(entities: tuple[Entity, ...]) -> None:
@@ -60,20 +60,13 @@ def _show(workspace: Workspace, case: Case, credit: str) -> None:
             show_case(workspace, case, analysis, key=key, on_correction=correct, show_checks=checks)
     with right:
         stored = find_item(workspace, checked_id(case)) if store.exists(workspace) else None
-        paraphrases = known.paraphrases if known else ()
-        show_copies(
-            workspace,
-            case,
-            stored,
-            reviewer(),
-            paraphrases,
-            key=key,
-            blur=read_settings(workspace).blur,
-            offer=False,
-        )
+        blur = read_settings(workspace).blur
+        show_copies(workspace, case, stored, reviewer(), key=key, blur=blur, offer=False)
         verdict_form(workspace, case, analysis, key=key)
         st.button(
             "Check another", icon=":material/arrow_back:", on_click=st.session_state.pop, args=("checked",)
         )
+        if known:
+            show_paraphrases(workspace, known.paraphrases, stored, reviewer(), key=key, blur=blur)
         if credit:
             st.caption(plain(f"An example with an invented text. {credit}"))

@@ -58,7 +58,7 @@ def _search(workspace: Workspace, held: list[LibrarySource]) -> None:
         if found := when_ready(
             ("search", text, tuple(held), st.session_state.get("searched")), work, "Searching"
         ):
-            show_found(workspace, found[0], key="search")
+            show_found(workspace, found[0], key="search", nearest=True)
     except FactloupeError as error:
         st.warning(plain(str(error)))
 

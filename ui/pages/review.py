@@ -1,7 +1,6 @@
 """Review: the queue, one item at a time."""
 
 import time
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -21,7 +20,7 @@ from ui.case import show_case
 from ui.items import excerpt, show_verdict
 from ui.library.findings import known_when_ready, show_findings
 from ui.people import ask_name, person, reviewer
-from ui.review.copies import show_copies
+from ui.review.copies import show_copies, show_paraphrases
 from ui.review.details import show_details, show_more_pictures
 from ui.review.scoring import show_scoring
 from ui.review.source import OPENER, source_button
@@ -61,8 +60,10 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
     with searching:
         known = known_when_ready(turn.workspace, enquiry, key=turn.key) if enquiry else None
     with right:  # First, so that the buttons do not wait for the figures.
-        _judge(turn, item, seen, known.paraphrases if known else (), settings, blur)
+        _judge(turn, item, seen, settings, blur)
         _steps(turn, item)
+        if known:
+            show_paraphrases(turn.workspace, known.paraphrases, item, turn.reviewer, key=turn.key, blur=blur)
         st.toggle("Blur pictures", settings.blur, key="blur", bind="query-params")
         st.caption(KEYS)
         # Drawing the page again, when the analysis arrives, would close the dialog for a source.
@@ -101,14 +102,11 @@ def _judge(
     turn: Turn,
     item: Item,
     seen: Prediction | None,
-    paraphrases: Sequence[int],
     settings: Settings,
     blur: bool,
 ) -> None:
     with st.container():
-        boxes = show_copies(
-            turn.workspace, item.case, item, turn.reviewer, paraphrases, key=turn.key, blur=blur
-        )
+        boxes = show_copies(turn.workspace, item.case, item, turn.reviewer, key=turn.key, blur=blur)
         adjudicating = may_adjudicate(person(), item)
         if item.standing and not is_hidden(item, turn.reviewer):
             with st.container(border=True, gap="xsmall"):

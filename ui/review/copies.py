@@ -26,7 +26,6 @@ def show_copies(
     case: Case,
     item: Item | None,
     reviewer: str | None,
-    paraphrases: Sequence[int] = (),
     *,
     key: str,
     blur: bool,
@@ -37,8 +36,6 @@ def show_copies(
     Returns the id of each copy that is offered the item's verdict, by the key of its checkbox.
     """
     copies = near_copies(workspace, case, item.key if item else 0)
-    if others := [each for each in paraphrases if all(each != copy.item.key for copy in copies)]:
-        copies += [Copy(each, ()) for each in find_items(workspace, others)]
     if not (copies := [copy for copy in copies if not (item and copy.item.parent == item.id)]):
         behind = store.exists(workspace) and is_behind(workspace)
         st.caption(
@@ -47,20 +44,48 @@ def show_copies(
             else "Seen before: no near-copy was found."
         )
         return {}
-    boxes = {}
     count = f"{LISTED} or more" if len(copies) >= LISTED else len(copies)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Seen before**: {count} like it", width="stretch")
+        st.markdown(f"**Seen before**: {count} near-cop{'y' if count == 1 else 'ies'}", width="stretch")
         if case.picture and any("picture" in copy.parts for copy in copies):
             _captions(workspace, case.picture, item, reviewer, key=f"{key}-captions")
+    return _list(copies, item, reviewer, key=key, blur=blur, offer=offer)
+
+
+def show_paraphrases(
+    workspace: Workspace,
+    keys: Sequence[int],
+    item: Item | None,
+    reviewer: str | None,
+    *,
+    key: str,
+    blur: bool,
+) -> None:
+    """They are found a moment later, so they stand below the buttons, which must not move."""
+    if keys and (found := find_items(workspace, keys)):
+        st.markdown(f"**Seen before, in other words**: {len(found)}")
+        _list(
+            [Copy(each, ("subject",)) for each in found],
+            item,
+            reviewer,
+            key=f"{key}-meaning",
+            blur=blur,
+            offer=False,
+        )
+
+
+def _list(
+    copies: Sequence[Copy], item: Item | None, reviewer: str | None, *, key: str, blur: bool, offer: bool
+) -> dict[str, str]:
+    boxes = {}
     with st.container(height=190 if len(copies) > 1 else "content", border=True, gap=None):
         for copy in copies[:LISTED]:
             other = copy.item
-            shared = f"Same {' and '.join(copy.parts)}" if copy.parts else "In other words"
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"{shared}: **{plain(_said(other, item, reviewer))}**", width="stretch")
+                said = plain(_said(other, item, reviewer))
+                st.markdown(f"Same {' and '.join(copy.parts)}: **{said}**", width="stretch")
                 _look(other, key=f"{key}-look-{other.key}", blur=blur)
-            if offer and item and copy.parts and may_copy(item, other):
+            if offer and item and may_copy(item, other):
                 boxes[box := f"{key}-copy-{other.key}"] = other.id
                 st.checkbox(f"Same verdict for: {plain(excerpt(other, 36))}", key=box)
             else:
