@@ -63,7 +63,7 @@ def checked(page: Page, served: Server, data: Path, post: dict[str, Any]) -> flo
     page.locator("input[type=file]").first.set_input_files(data / "pheme" / post["image"])
     page.wait_for_timeout(1000)
     check = page.get_by_role("button", name="Check the post")
-    return seconds(lambda: (check.click(), page.get_by_text("rumor score").wait_for()))
+    return seconds(lambda: (check.click(), page.get_by_text("· priority").wait_for()))
 
 
 def busy(data: Path, folder: Path) -> None:

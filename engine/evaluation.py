@@ -72,7 +72,10 @@ def cross_validate(
 def predict_examples(
     model: Model[CaseT], examples: Sequence[ExampleT], context: Context
 ) -> Iterator[tuple[ExampleT, Prediction]]:
-    for start in range(0, len(examples), 64):
+    from engine.backbones.device import batch_size
+
+    size = batch_size(8)
+    for start in range(0, len(examples), size):
         context.progress("Scoring", start / len(examples))
-        chunk = examples[start : start + 64]
+        chunk = examples[start : start + size]
         yield from zip(chunk, model.predict([cast(CaseT, each.case) for each in chunk], context), strict=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import torch
-from more_itertools import chunked
+from more_itertools import constrained_batches
 from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool2d
 from torch.nn.utils.rnn import pad_sequence
@@ -75,7 +75,8 @@ def _encode(
 ) -> list[Features]:
     graph = context.graph
     features: list[Features] = []
-    for chunk in chunked(posts, batch_size(16)):
+    # Each chunk is about a second's work, after which others may take their turn.
+    for chunk in constrained_batches(posts, batch_size(32), get_len=lambda post: 8 if post.image else 1):
         context.progress("Reading posts", len(features) / len(posts))
         tokens = [tokenise(post.text, settings.text_backbone) for post in chunk]
         if tuned is None:

@@ -1,5 +1,7 @@
 """The whole path with the shipped models: upload, explanation, verdict, restart."""
 
+import re
+
 from playwright.sync_api import expect
 
 from assets import ASSETS
@@ -39,14 +41,16 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     write(page, "The post's text", f"Fire 🔥 in Paris, police say a cat escaped {MARKUP}")
     upload(page, "Its picture", "cat.jpg")
     page.get_by_role("button", name="Check the post").click()
-    expect(page.get_by_text("rumor score")).to_be_visible(timeout=FIRST_DOWNLOAD)
+    expect(page.get_by_text("· priority")).to_be_visible(timeout=FIRST_DOWNLOAD)
+    expect(page.get_by_text(re.compile("logit|khicl@"))).to_have_count(0)
+    page.get_by_role("tab", name="What moved the score").click()
     expect(page.locator("mark", has_text="Paris")).to_have_text("Paris")
     expect(page.get_by_text("$5 and $10 :red[x]")).to_be_visible()
     expect(page.get_by_test_id("stImage").locator("img")).to_be_visible()
     expect(page.locator(".barlayer .point").first).to_be_attached()
     expect(page.locator(".paths canvas")).to_be_visible()
 
-    page.get_by_test_id("stPlotlyChart").hover()
+    page.get_by_test_id("stPlotlyChart").first.hover()
     with page.expect_download() as image:
         page.locator(".modebar-btn").first.click()
     assert image.value.path().read_bytes().startswith(b"\x89PNG")

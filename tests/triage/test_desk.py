@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from desk.duplicates.groups import group_some
@@ -37,7 +38,7 @@ CHAT = "Good morning everyone, I hope you all have a lovely weekend"
 
 def lettered(text):
     image = Image.new("RGB", (900, 200), "white")
-    ImageDraw.Draw(image).text((20, 70), text, "black", ImageFont.load_default(34))
+    ImageDraw.Draw(image).text((20, 70), text, "black", ImageFont.truetype(findfont("DejaVu Sans"), 30))
     image.save(content := io.BytesIO(), "PNG")
     return content.getvalue()
 
@@ -141,10 +142,6 @@ def test_verdicts_adapt_the_priority_even_where_khicl_can_learn_nothing(workspac
     assert (shipped.version, own_match.model[:4]) == (version, "own@")
 
 
-def test_lettering_that_cannot_be_read_is_told_from_a_plain_photo():
-    image = Image.new("RGB", (900, 200), "white")
-    line = Image.open(io.BytesIO(lettered("Garlic water cures the virus in 24 hours, doctors say")))
-    image.paste(line.transpose(Image.Transpose.FLIP_TOP_BOTTOM))
-    image.save(content := io.BytesIO(), "PNG")
-    upside_down, cup = read_lettering([content.getvalue(), samples()["seeds"].case.image])
-    assert (upside_down.illegible, cup.illegible) == (True, False)
+def test_lettering_in_a_script_that_cannot_be_read_is_told_from_a_plain_photo():
+    cyrillic, cup = read_lettering([lettered("Чеснок лечит вирус за сутки"), samples()["seeds"].case.image])
+    assert (cyrillic, cup) == (((), True), ((), False))

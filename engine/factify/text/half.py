@@ -10,6 +10,7 @@ from more_itertools import chunked
 from torch import Tensor
 
 from engine.backbones import hub
+from engine.backbones.device import batch_size
 from engine.backbones.pinned import MINILM, Backbone
 from engine.cases import Pair, SubLabel
 from engine.factify.halves import UNTRAINED_TEXT, HalfExample, Outcome
@@ -92,7 +93,8 @@ class TextHalf:
     def fit(self, examples: Sequence[HalfExample[str]], progress: Progress) -> "TextHalf":
         examples = [example for example in examples if not example.dev]
         excerpts: list[Excerpt] = []
-        for batch in chunked(examples, 64):
+        size = batch_size(8)  # About a second's work, after which others may take their turn.
+        for batch in chunked(examples, size):
             progress("Finding the evidence", len(excerpts) / len(examples))
             excerpts += find_excerpts([example.sides for example in batch], self.sentence)
         skipped = [
@@ -101,9 +103,9 @@ class TextHalf:
         if not ("skipped" in self.heads if self.heads else FEWEST_SKIPPED <= sum(skipped) < len(skipped)):
             skipped = [False] * len(examples)
         rows: list[Tensor] = []
-        for start in range(0, len(examples), 64):
+        for start in range(0, len(examples), size):
             progress("Reading the pairs", start / len(examples))
-            rows += _features(excerpts[start : start + 64], skipped[start : start + 64], self.entailment)
+            rows += _features(excerpts[start : start + size], skipped[start : start + size], self.entailment)
 
         progress("Fitting the weights", 0.0)
         heads = dict(self.heads)
