@@ -7,6 +7,7 @@ from desk.storage.loading import every_item, find_item
 from desk.storage.settings import set_review
 from engine.cases import Pair, Post
 from tests.desks import add_cases, add_posts, judge, picture, score
+from tests.servers import wait_until
 
 SHARK = "A shark is swimming down the flooded motorway"
 
@@ -162,6 +163,26 @@ def test_a_blind_disagreement_goes_to_the_adjudicator(workspace, server, new_pag
     chief.get_by_role("button", name="Erase").click()
     chief.get_by_role("button", name="Erase for good").click()
     expect(chief.get_by_text("No item has the id")).to_be_visible()
+
+
+def test_blind_review_shows_only_the_columns_that_an_admin_chose(workspace, server, new_page):
+    columns = {"author": "A neighbour", "label_name": "Pants on fire", "veracity": "Invented"}
+    add_rows(workspace, [Row(1, "a", Post(SHARK), columns=columns)], "batch")
+    server.start()
+    chief = new_page("Chief")
+    chief.goto("/desk")
+    chief.get_by_text("Blind: hide").click()
+    chief.get_by_role("combobox", name="Columns to show in blind review").click()
+    chief.get_by_role("option", name="author").click()
+    chief.keyboard.press("Escape")
+    chief.get_by_role("button", name="Apply to this batch").click()
+    wait_until(lambda: find_item(workspace, "a").blind)
+
+    ben = new_page("Ben")
+    ben.goto("/review")
+    read(ben, SHARK)
+    for seen in (ben.text_content("body"), ben.request.get("/api/items/a?reviewer=Ben").text()):
+        assert [value in seen for value in columns.values()] == [True, False, False]
 
 
 def test_verdicts_can_be_logged_while_the_model_cannot_load(workspace, server, new_page):
