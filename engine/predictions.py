@@ -48,6 +48,11 @@ class _Prediction(Record):
         """Every answer, doubted or not, for measuring the model."""
 
     @property
+    def outdated(self) -> bool:
+        """Whether the model of this version now decides in another way, so that this is no measure of it."""
+        return False
+
+    @property
     def usable(self) -> dict[Question, Output]:
         """The answers that may be suggested, sorted on or exported. A doubted one never is."""
         return {question: output for question, output in self.outputs.items() if not output.doubted}

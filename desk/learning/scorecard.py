@@ -16,6 +16,11 @@ def scorecard(workspace: Workspace, folder: Path) -> list[tuple[str, Graded]]:
     found = []
     for item in every_item(workspace, judged=True):
         own = [scored.analysis for scored in item.analyses if scored.analysis.model == version]
-        if own and item.settled and not (learned and case_digest(item.case) in learned):
+        if (
+            own
+            and not own[-1].outdated
+            and item.settled
+            and not (learned and case_digest(item.case) in learned)
+        ):
             found += [(item.id, each) for each in graded(item.settled.by_question, own[-1])]
     return found

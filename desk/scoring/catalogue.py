@@ -31,7 +31,7 @@ class Slot(NamedTuple):
 SLOTS = {
     slot.key: slot
     for slot in (
-        Slot("en", "post", "en", "English posts", "khicl"),
+        Slot("en", "post", "en", "non-Chinese posts", "khicl"),
         Slot("zh", "post", "zh", "Chinese posts", "khicl-zh"),
         Slot("pair", "pair", None, "claim-document pairs", "factify"),
     )

@@ -67,6 +67,11 @@ class PostAnalysis(PostPrediction):
         return self.prioritised(self.priority_split.with_copies(copies)).model_copy(update={"copies": copies})
 
     @property
+    def outdated(self) -> bool:
+        """Version 0.1.0 suggested by the rumor score alone."""
+        return self.priority is None
+
+    @property
     def contributions(self) -> tuple[Contribution, ...]:
         """Every term. They sum to the logit."""
         return (*self.blocks, *(pair.contribution for pair in self.pairs))

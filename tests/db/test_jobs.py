@@ -125,11 +125,11 @@ def test_jobs_go_on_after_a_restore_and_an_import_says_what_it_lacks(workspace, 
 def test_matching_starts_by_itself_and_passes_an_item_that_kept_killing_it(workspace, monkeypatch):
     add_posts(workspace, 3)
     read, fingerprints = [], index._fingerprints
-    monkeypatch.setattr(index, "_fingerprints", lambda item: read.append(item.id) or fingerprints(item))
+    monkeypatch.setattr(index, "_fingerprints", lambda post: read.append(post.text) or fingerprints(post))
     with (
         attempting(workspace, "matching", [1, 2, 3]),
         attempting(workspace, "matching", [2]),
         attempting(workspace, "matching", [2]),
     ):
         assert [run_next(workspace, [MatchItems]) for _ in range(2)] == ["done", None]
-    assert read == ["p0", "p2"]
+    assert read == ["Post p0", "Post p2"]

@@ -61,8 +61,7 @@ def desk(workspace):
         Row(
             1,
             "1294030472427835393",
-            Post("Shark 🔥", picture()),
-            (picture("blue"),),
+            Post("Shark 🔥", picture(), more_images=(picture("blue"),), missing_images=1),
             columns=columns,
             history=agreed,
         ),

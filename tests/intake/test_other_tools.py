@@ -29,7 +29,7 @@ A, B = "https://pictures.test/a.jpg?w=1,2", "https://pictures.test/b.jpg"
 )
 def test_tables_of_posts_need_no_mapping(tmp_path, content, id, text, urls):
     (row,) = read(write(tmp_path, "export.csv", content))
-    assert (row.id, row.case, row.warnings) == (id, Post(text), ())
+    assert (row.id, row.case, row.warnings) == (id, Post(text, missing_images=len(urls)), ())
     assert [url for _, url in row.image_urls] == urls
 
 

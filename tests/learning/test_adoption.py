@@ -8,7 +8,8 @@ from desk.learning.training import plan_for, train
 from desk.scoring.backlog import score_some
 from desk.scoring.catalogue import SLOTS, adopted
 from engine.cases import Pair
-from tests.desks import add_cases, add_posts, judge
+from engine.folders import version_of
+from tests.desks import add_cases, add_posts, judge, score
 
 ENGLISH = SLOTS["en"]
 
@@ -45,3 +46,12 @@ def test_the_scorecard_leaves_out_what_the_model_learned_from(retrained):
     judge(retrained, "p2")
     score_some(retrained, "post", 5)
     assert [id for id, _ in scorecard(retrained, retrained.models / "new")] == ["p2"]
+
+
+def test_the_scorecard_leaves_out_suggestions_by_the_rumor_score_alone(tiny_desk):
+    add_posts(tiny_desk, 2)
+    score(tiny_desk, 0.9, model=version_of(tiny_desk.models / "tiny"))
+    score_some(tiny_desk, "post", 1)
+    for id in ("p0", "p1"):
+        judge(tiny_desk, id)
+    assert [id for id, _ in scorecard(tiny_desk, tiny_desk.models / "tiny")] == ["p1"]
