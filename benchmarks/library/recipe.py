@@ -104,8 +104,8 @@ def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck])
     # No set pairs two other languages. Their rankers are fitted on the nearest, without the English encoder.
     ranker = fit_ranker(english, [ENGLISH, MULTILINGUAL, *WORDS, *DETAILS])
     across = ["phonetic", *WORDS, *DETAILS]
-    passage_ranker = fit_ranker(documents.lists(sets.claims_with_evidence(data, "train")), [ENGLISH, *WORDS])
-    passages_across = fit_ranker(foreign, [ENGLISH, "phonetic", *WORDS])
+    passage_ranker = fit_ranker(documents.lists(sets.claims_with_evidence(data, "train")), [ENGLISH, "bm25"])
+    passages_across = fit_ranker(foreign, [ENGLISH, "phonetic", "character_ngrams"])
     calibration = fit_calibration(english, ranker)
 
     def best(each: CandidateList, kept: np.ndarray) -> float:

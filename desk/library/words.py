@@ -33,7 +33,7 @@ def word_index(workspace: Workspace, kind: EntryKind) -> WordIndex:
         with FileLock(folder.with_suffix(".lock")), store.reading(workspace) as connection:
             try:
                 index = _caught_up(folder, connection, kind)
-            except ValueError:  # Tantivy's one error, here for damaged files.
+            except ValueError:
                 index = _rebuilt(folder, connection, kind)
             _opened[folder] = stamps.last(connection, library.TEXTS_CHANGED), index
     return index

@@ -1,6 +1,7 @@
 """BM25 over texts that have keys, by Tantivy."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import tantivy
@@ -19,9 +20,24 @@ _SCHEMA = (
 )
 
 
-class WordIndex:
-    """In a folder, which one process at a time may change, or else in memory. It stores no text."""
+@contextmanager
+def _panics_as_errors() -> Iterator[None]:
+    """Tantivy panics on a file that was cut short. PyO3's exception for that cannot be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":
+            raise ValueError(error) from error
+        raise
 
+
+class WordIndex:
+    """In a folder, which one process at a time may change, or else in memory. It stores no text.
+
+    Files that cannot be read or written raise `ValueError`.
+    """
+
+    @_panics_as_errors()
     def __init__(self, folder: Path | None = None) -> None:
         self._index = tantivy.Index(_SCHEMA, path=folder and str(folder))
         self._index.register_tokenizer("terms", new_analyzer())
