@@ -70,7 +70,7 @@ def same(data: Path, work: Path, split: str) -> None:
     for name, found in (("Snopes posts", present), ("everyday posts", everyday)):
         if found := [matches for matches in found if matches]:
             print(
-                f"  Of {len(found)} {name}: {np.mean([each[0].related for each in found]):.1%} have a related "
+                f"  Of {len(found)} {name}: {np.mean([each[0].related for each in found]):.1%} have a near "
                 f"check, {np.mean([each[0].same_claim for each in found]):.1%} the same claim, and "
                 f"{np.mean([earlier_check_evidence(each) > 0 for each in found]):.1%} gain priority."
             )
@@ -85,7 +85,7 @@ def scifact(data: Path, work: Path, split: str) -> None:
     ]
     bm25 = [list(scores)[:3] for scores in _bm25(workspace, claims, EntryKind.DOCUMENT)]
     print(
-        f"SciFact, {len(claims)} claims: a right abstract in the first three {_share_found(found, claims):.1%}. "
+        f"SciFact, {len(claims)} claims: a right abstract among three {_share_found(found, claims):.1%}. "
         f"BM25: {_share_found(bm25, claims):.1%}."
     )
 

@@ -42,7 +42,7 @@ def build(data: Path, work: Path) -> None:
         start, used = time.perf_counter(), time.process_time()
         added = add_entries(workspace, "Spliced", "", _spliced(real, parents))
         print(
-            f"{step}: {added} in {time.perf_counter() - start:.0f} s, {time.process_time() - used:.0f} s of CPU."
+            f"{step}: {added}, {time.perf_counter() - start:.0f} s, CPU {time.process_time() - used:.0f} s."
         )
     known = np.stack([unpacked(each.vectors) for each in shipped_encoder().encode_checks(real)])
     while pending(workspace):

@@ -67,4 +67,4 @@ class VectorIndex:
     def _products(self, space: int, vector: NDArray[np.int8]) -> NDArray[np.float64]:
         count = len(self._keys)
         filled = (self._blocks[start // BLOCK][space, : count - start] for start in range(0, count, BLOCK))
-        return np.concatenate([np.ravel(numkong.cdist(rows, vector[None], metric="dot")) for rows in filled])
+        return np.concatenate([np.asarray(numkong.cdist(rows, vector[None], "dot")) for rows in filled])[:, 0]

@@ -39,7 +39,7 @@ class WordIndex:
 
     @_panics_as_errors()
     def __init__(self, folder: Path | None = None) -> None:
-        self._index = tantivy.Index(_SCHEMA, path=folder and str(folder))
+        self._index = tantivy.Index(_SCHEMA, path=str(folder) if folder else None)
         self._index.register_tokenizer("terms", new_analyzer())
         self._index.config_reader("manual")
         self._searcher = self._index.searcher()

@@ -155,7 +155,8 @@ def test_several_processes_add_at_once_and_each_finds_the_others_words(workspace
     script = (
         "import sys; from desk.library.entries import *; from desk.workspace import Workspace\n"
         "from engine.retrieval.records import FactCheck\n"
-        "for n in range(4): add_entries(Workspace.find(), 'feed', '', [FactCheck(claim=f'Berth {sys.argv[1]}{n}')])"
+        "for n in range(4):\n"
+        "  add_entries(Workspace.find(), 'feed', '', [FactCheck(claim=f'Berth {sys.argv[1]}{n}')])"
     )
     others = [subprocess.Popen([sys.executable, "-c", script, name], cwd=ROOT) for name in "ab"]
     assert [each.wait() for each in others] == [0, 0]

@@ -22,14 +22,18 @@ from engine.sentences import LONGEST
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=80)
 
-FALSE = """False|FALSE.|mostly-false|mostlyfalse|Pants on Fire!|pantsonfire|Four Pinocchios|Altered photo|Miscaptioned
-Misleading|Not true|Fake news|Partly false|False. The true figure is 4%.|Falso|Engañoso|No es cierto|Enganoso|Faux
-Trompeur|Falsch|Irreführend|Yanlış|YANLIŞ|Doğru değil|Fałsz|Фейк|Ψευδές|Salah|خطأ|مضلل|غير صحيح|ग़लत|भ्रामक|फर्जी
-सही नहीं है|মিথ্যা|錯誤|部分错误|不实|不正確|誤り|거짓|ข่าวปลอม"""
-NOT_FALSE = """|True|Mostly True|mostlytrue|Half True|halftrue|Mixture|Unproven|Not false|This isn't fake|No es falso
-Nicht falsch|True but misleading|Correct attribution|Missing context|Satire|Outdated|One Pinocchio|Verdadero|Vrai|Doğru
-صحيح|ليس خطأ|सच|正確|不是谣言|사실|True. Earlier reports were false.|Is it false?|Neither true nor false|Not quite true
-No evidence that it is true|Falsettos|5"""
+FALSE = """False|FALSE.|mostly-false|mostlyfalse|Pants on Fire!|pantsonfire|Four Pinocchios
+Altered photo|Miscaptioned|Misleading|Not true|Fake news|Partly false
+False. The true figure is 4%.|Falso|Engañoso|No es cierto
+Enganoso|Faux|Trompeur|Falsch|Irreführend|Yanlış|YANLIŞ
+Doğru değil|Fałsz|Фейк|Ψευδές|Salah|خطأ|مضلل|غير صحيح|ग़लत
+भ्रामक|फर्जी|सही नहीं है|মিথ্যা|錯誤|部分错误|不实|不正確|誤り|거짓|ข่าวปลอม"""
+NOT_FALSE = """|True|Mostly True|mostlytrue|Half True|halftrue|Mixture|Unproven|Not false
+This isn't fake|No es falso|Nicht falsch|True but misleading|Correct attribution
+Missing context|Satire|Outdated|One Pinocchio|Verdadero|Vrai|Doğru
+صحيح|ليس خطأ|सच|正確|不是谣言|사실|True. Earlier reports were false.
+Is it false?|Neither true nor false|Not quite true|No evidence that it is true
+Falsettos|5"""
 
 
 @pytest.mark.parametrize(("ratings", "expected"), [(FALSE, True), (NOT_FALSE, False)], ids=["false", "not"])
