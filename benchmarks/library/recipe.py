@@ -40,7 +40,6 @@ FALSE_SAME = 0.08
 """The share of posts that get a "same claim" from a library without their check."""
 FALSE_NEAR = 0.05
 """The share of everyday posts that get a related check or a passage, and of posts with a false paraphrase."""
-EVERYDAY_POSTS = 1200
 
 
 class Shelf:
@@ -94,7 +93,7 @@ def fit_encoder(checks: Sequence[FactCheck]) -> RetrievalEncoder:
 
 def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck]) -> RetrievalSettings:
     posts, everyday = sets.posts_of(data, "snopes", "train"), sets.posts_of(data, "chatter", "train")
-    everyday = everyday[:: len(everyday) // EVERYDAY_POSTS]
+    everyday = everyday[::4]
     translated = [
         each for signed in (False, True) for each in sets.translated_posts(data, "train", signed=signed)
     ]
@@ -102,21 +101,31 @@ def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck])
     english, foreign, idle = shelf.lists(posts), shelf.lists(translated), shelf.lists(everyday)
 
     # No set pairs two other languages. Their rankers are fitted on the nearest, without the English encoder.
-    ranker = fit_ranker(english, [ENGLISH, MULTILINGUAL, *WORDS, *DETAILS])
-    across = ["phonetic", *WORDS, *DETAILS]
-    passage_ranker = fit_ranker(documents.lists(sets.claims_with_evidence(data, "train")), [ENGLISH, "bm25"])
+    trainings = {
+        "english": (english, [ENGLISH, MULTILINGUAL]),
+        "same": (english, [MULTILINGUAL]),
+        "to_english": (foreign, [ENGLISH, MULTILINGUAL, "phonetic"]),
+        "across": (foreign, [MULTILINGUAL, "phonetic"]),
+    }
+    rankers = {pair: fit_ranker(lists, names + WORDS + DETAILS) for pair, (lists, names) in trainings.items()}
+    calibrations = {pair: fit_calibration(trainings[pair][0], ranker) for pair, ranker in rankers.items()}
+    claims = documents.lists(sets.claims_with_evidence(data, "train"))
+    passage_ranker = fit_ranker(claims, [ENGLISH, "bm25", "rarest_shared"])
     passages_across = fit_ranker(foreign, [ENGLISH, "phonetic", "character_ngrams"])
-    calibration = fit_calibration(english, ranker)
 
-    def best(each: CandidateList, kept: np.ndarray) -> float:
-        return max(probabilities_of(each.logits(ranker)[kept], calibration))
+    def probabilities(each: CandidateList, kept: np.ndarray | slice = slice(None)) -> list[float]:
+        logits = each.logits(rankers["english"])[kept]
+        return probabilities_of(logits, [calibrations["english"]] * len(logits))
 
-    same_from = _top([best(each, ~each.right) for each in english], FALSE_SAME)
+    def best_wrong(each: CandidateList) -> float:
+        return max(probabilities(each, ~each.right))
+
+    same_from = _top([best_wrong(each) for each in english], FALSE_SAME)
 
     def share_repeating_false(searches: list[sets.Search], lists: list[CandidateList]) -> float:
         count = 0
         for search, each in zip(searches, lists, strict=True):
-            scores = sorted(zip(probabilities_of(each.logits(ranker), calibration), each.places, strict=True))
+            scores = sorted(zip(probabilities(each), each.places, strict=True))
             same = (checks[place] for score, place in scores[-CONTENDERS:] if score >= same_from)
             count += any(
                 says_false(check.rating)
@@ -137,21 +146,16 @@ def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck])
     near_passages = [expit(each.logits(passage_ranker).max()) for each in documents.lists(everyday[::3])]
     return RetrievalSettings(
         projections=hashlib.sha256(encoder.rotation.tobytes() + encoder.whitening.tobytes()).hexdigest()[:8],
-        check_rankers={
-            "english": ranker,
-            "same": fit_ranker(english, [MULTILINGUAL, *WORDS, *DETAILS]),
-            "to_english": fit_ranker(foreign, [ENGLISH, MULTILINGUAL, *across]),
-            "across": fit_ranker(foreign, [MULTILINGUAL, *across]),
-        },
+        check_rankers=rankers,
         passage_rankers={
             "english": passage_ranker,
             "same": passage_ranker,
             "to_english": passages_across,
             "across": passages_across,
         },
-        calibration=calibration,
+        calibrations=calibrations,
         same_claim_from=same_from,
-        related_from=min(same_from, _top([best(each, ~each.right) for each in idle], FALSE_NEAR)),
+        related_from=min(same_from, _top([best_wrong(each) for each in idle], FALSE_NEAR)),
         passage_from=_top(near_passages, FALSE_NEAR),
         paraphrase_from=_top(nearest_wrong, FALSE_NEAR),
         rated_false_evidence=round(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-import numpy as np
 from scipy.special import expit
 
 from db import library
@@ -96,12 +95,12 @@ def _matches(
     rows = library_candidates(workspace, EntryKind.CHECK, post, limit) if published else []
     found = [*own, *((check_of(row), candidate) for row, candidate in rows)]
     logits = logits_of(post, [candidate for _, candidate in found], settings.check_rankers)
-    scores = probabilities_of(logits, settings.calibration)
+    languages = [language_pair(post.language, candidate.encoded.language) for _, candidate in found]
+    scores = probabilities_of(logits, [settings.calibrations[each] for each in languages])
     matches: list[Match] = []
-    for at in np.argsort(np.negative(logits), kind="stable")[:limit].tolist():
-        check, candidate = found[at]
+    for at in sorted(range(len(found)), key=lambda at: -scores[at])[:limit]:
+        check = found[at][0]
         same, related = scores[at] >= settings.same_claim_from, scores[at] >= settings.related_from
-        languages = language_pair(post.language, candidate.encoded.language)
         # Another number or place lowers the score, so the best match is looked at even if only related.
         near = same or (related and not matches)
         matches.append(
@@ -110,7 +109,7 @@ def _matches(
                 score=scores[at],
                 same_claim=same,
                 related=related,
-                differences=_differences(workspace, post.query, check, languages) if near else (),
+                differences=_differences(workspace, post.query, check, languages[at]) if near else (),
                 own=at < len(own),
             )
         )
@@ -131,7 +130,7 @@ def _passages(workspace: Workspace, post: PostReading, limit: int) -> list[Passa
     found = library_candidates(workspace, EntryKind.DOCUMENT, post, limit)
     scores = expit(logits_of(post, [candidate for _, candidate in found], settings.passage_rankers))
     best: dict[int, Passage] = {}
-    for at in np.argsort(-scores, kind="stable").tolist():
+    for at in sorted(range(len(found)), key=lambda at: -scores[at]):
         if scores[at] >= settings.passage_from:
             row = found[at][0]
             best.setdefault(row["entry"], Passage.model_validate({**row, "score": scores[at]}))

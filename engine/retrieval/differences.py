@@ -19,9 +19,10 @@ from engine.retrieval.settings import LanguagePair
 from engine.retrieval.terms import normalised, terms_of
 
 MAX_CHARACTERS = 1000
-VERDICT_WORDS = 6
-"""A clause so short can be a bare verdict, such as "This is fake"."""
+NEGATION_SCOPE = 4
+"""How many terms after it, within its clause, a negation bears on."""
 
+_CLAUSE_END = regex.compile(r"[,;:!?，。]|\.\s")
 _SMALL = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9, "trillion": 1e12}
 _NUMBER = regex.compile(
@@ -56,7 +57,11 @@ def _denies(sentences: Sequence[str], claim: str, languages: LanguagePair) -> bo
         return True
     terms = _content(claim)
     nearest = max(sentences, key=lambda sentence: len(_content(sentence) & terms))
-    if _negated(nearest) == _negated(claim) and _calls_false(nearest) == _calls_false(claim):
+    if languages in ("english", "same"):
+        negates = bool((_negated(nearest) ^ _negated(claim)) & _content(nearest) & terms)
+    else:
+        negates = bool(_negated(nearest)) != bool(_negated(claim))
+    if not negates and _calls_false(nearest) == _calls_false(claim):
         return False
     if languages != "english":  # The entailment model reads English only.
         return True
@@ -65,12 +70,19 @@ def _denies(sentences: Sequence[str], claim: str, languages: LanguagePair) -> bo
 
 
 def _has_verdict(sentences: Sequence[str]) -> bool:
+    """Whether a clause says "false" and hardly more, as "This is fake news" does."""
     clauses = (clause for sentence in sentences for clause in sentence.split(":"))
-    return any(len(clause.split()) <= VERDICT_WORDS and says_false(clause) for clause in clauses)
+    return any(len(_content(clause)) <= 2 and says_false(clause) for clause in clauses)
 
 
-def _negated(text: str) -> bool:
-    return bool(cue("negations").search(folded(text)))
+def _negated(text: str) -> set[str]:
+    """The terms that a negation bears on."""
+    return {
+        term
+        for clause in _CLAUSE_END.split(folded(text))
+        for negation in cue("negations").finditer(clause)
+        for term in terms_of(clause[negation.end() :])[:NEGATION_SCOPE]
+    }
 
 
 def _calls_false(text: str) -> bool:

@@ -71,7 +71,6 @@ class PostReading:
             "bm25": math.sqrt(bm25),
             "rarest_shared": max(map(self.idf, shared), default=0.0),
             "text_coverage": self._coverage(set(text)),
-            "title_coverage": self._coverage(set(title or text)),
             "character_ngrams": len(self._ngrams & ngrams) / math.sqrt(len(self._ngrams) * len(ngrams) + 1),
             "phonetic": math.sqrt(self._sounding_alike(" ".join(parts))),
             "other_year": self._clashes(

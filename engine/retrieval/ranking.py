@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import logsumexp
 
 from engine.retrieval.features import Candidate, PostReading
 from engine.retrieval.settings import Calibration, LanguagePair, LinearRanker, language_pair
@@ -42,11 +42,10 @@ def background_of(logits: Sequence[float]) -> float:
     return float(logsumexp([-np.inf, *sorted(logits)[:-CONTENDERS]]))
 
 
-def probabilities_of(logits: Sequence[float], calibration: Calibration) -> list[float]:
-    """For each check, that the post is about it. They keep the logits' order, and need not sum to 1."""
-    background = np.clip(background_of(logits), *calibration.background_range)
-    offset = calibration.background_weight * background + calibration.bias
-    return expit(calibration.gain * np.array(logits) + offset).tolist()
+def probabilities_of(logits: Sequence[float], calibrations: Sequence[Calibration]) -> list[float]:
+    """For each check, that the post is about it. They need not sum to 1: several may check one claim."""
+    background = background_of(logits)
+    return [each.probability(logit, background) for logit, each in zip(logits, calibrations, strict=True)]
 
 
 def similarity(first: Vectors, second: Vectors) -> float:

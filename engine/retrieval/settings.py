@@ -1,5 +1,6 @@
 """What was learned for retrieval: the rankers' weights and the thresholds. Importing this loads no torch."""
 
+import math
 from collections.abc import Mapping
 from functools import cache
 from typing import Literal, TypeAlias
@@ -30,7 +31,12 @@ class Calibration(Record):
     background_weight: float
     bias: float
     background_range: tuple[float, float]
-    """Held within this, a small library makes no match surer, and many checks of one claim none less sure."""
+    """So that a small library makes no match surer, and many checks of one claim make none less sure."""
+
+    def probability(self, logit: float, background: float) -> float:
+        low, high = self.background_range
+        odds = self.gain * logit + self.background_weight * min(max(background, low), high) + self.bias
+        return 1 / (1 + math.exp(min(-odds, 700)))
 
 
 class RetrievalSettings(Record):
@@ -38,7 +44,7 @@ class RetrievalSettings(Record):
     """A digest of the matrices in the weights, on which stored vectors depend."""
     check_rankers: dict[LanguagePair, LinearRanker]
     passage_rankers: dict[LanguagePair, LinearRanker]
-    calibration: Calibration
+    calibrations: dict[LanguagePair, Calibration]
     same_claim_from: float
     related_from: float
     passage_from: float

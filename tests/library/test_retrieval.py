@@ -106,7 +106,9 @@ def test_the_vector_index_finds_the_nearest_across_its_blocks(seed, count):
 
 @given(st.lists(st.floats(-30, 30), max_size=40))
 def test_probabilities_keep_the_order_of_the_logits(logits):
-    probabilities = probabilities_of(sorted(logits), shipped_settings().calibration)
+    probabilities = probabilities_of(
+        sorted(logits), [shipped_settings().calibrations["english"]] * len(logits)
+    )
     assert probabilities == sorted(probabilities) and all(0 <= each <= 1 for each in probabilities)
 
 
