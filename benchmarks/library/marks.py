@@ -30,9 +30,11 @@ def main(data: Path, split: str) -> None:
             [(Query(text=each[sort]), FactCheck(claim=each["claim"])) for each in written if sort in each],
         )
     checks = {check.id: check for check in sets.checks_of(data, "snopes")}
-    _report(
-        "Snopes", [(post.query, checks[min(post.right)]) for post in sets.posts_of(data, "snopes", split)]
-    )
+    for name, posts in (
+        ("Snopes", sets.posts_of(data, "snopes", split)),
+        ("Snopes, translated", sets.translated_posts(data, split, signed=False)),
+    ):
+        _report(name, [(post.query, checks[min(post.right)]) for post in posts])
 
 
 def _report(name: str, pairs: list[tuple[Query, FactCheck]]) -> None:

@@ -40,7 +40,7 @@ class EntryDraft(NamedTuple):
 
 def as_draft(entry: FactCheck | Document, source: str) -> EntryDraft | None:
     """None if it has no words. An id counts within its publisher, or for want of one within its source."""
-    details = {name: storable(getattr(entry, name, "")).strip() for name in _DETAILS}
+    details = {name: storable(vars(entry).get(name, "")).strip() for name in _DETAILS}
     text = storable(entry.claim if isinstance(entry, FactCheck) else entry.text).strip()
     publisher = details["publisher"].casefold()
     if isinstance(entry, FactCheck):

@@ -19,10 +19,10 @@ from engine.retrieval.settings import LanguagePair
 from engine.retrieval.terms import normalised, terms_of
 
 MAX_CHARACTERS = 1000
-NEGATION_SCOPE = 4
-"""How many terms after it, within its clause, a negation bears on."""
+NEGATION_SCOPE = 2
+"""How many content words after it, within its clause, a negation bears on."""
 
-_CLAUSE_END = regex.compile(r"[,;:!?，。]|\.\s")
+_CLAUSE_END = regex.compile(r"[,;:!?،，。]|\.\s")
 _SMALL = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9, "trillion": 1e12}
 _NUMBER = regex.compile(
@@ -58,10 +58,14 @@ def _denies(sentences: Sequence[str], claim: str, languages: LanguagePair) -> bo
     terms = _content(claim)
     nearest = max(sentences, key=lambda sentence: len(_content(sentence) & terms))
     if languages in ("english", "same"):
-        negates = bool((_negated(nearest) ^ _negated(claim)) & _content(nearest) & terms)
-    else:
-        negates = bool(_negated(nearest)) != bool(_negated(claim))
-    if not negates and _calls_false(nearest) == _calls_false(claim):
+        own = _content(nearest)
+        if 2 * len(own & terms) < min(len(own), len(terms)):  # A denial says again what it denies.
+            return False
+        negates = bool((_negated(nearest) ^ _negated(claim)) & own & terms)
+    else:  # With no words in common, only in a post of one clause is it plain what a negation bears on.
+        alone = len(sentences) == 1 and not _CLAUSE_END.search(nearest[:-1])
+        negates = alone and bool(_negated(nearest)) and not _negated(claim)
+    if not negates and (_calls_false(claim) or not _calls_false(nearest)):
         return False
     if languages != "english":  # The entailment model reads English only.
         return True
@@ -81,7 +85,7 @@ def _negated(text: str) -> set[str]:
         term
         for clause in _CLAUSE_END.split(folded(text))
         for negation in cue("negations").finditer(clause)
-        for term in terms_of(clause[negation.end() :])[:NEGATION_SCOPE]
+        for term in _content_terms(clause[negation.end() :])[:NEGATION_SCOPE]
     }
 
 
@@ -90,7 +94,11 @@ def _calls_false(text: str) -> bool:
 
 
 def _content(text: str) -> set[str]:
-    return set(terms_of(text)) - _STOP_TERMS
+    return set(_content_terms(text))
+
+
+def _content_terms(text: str) -> list[str]:
+    return [term for term in terms_of(text) if term not in _STOP_TERMS]
 
 
 class _Number(NamedTuple):

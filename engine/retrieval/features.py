@@ -62,6 +62,7 @@ class PostReading:
         bm25 = math.fsum(
             self.idf(each) * counts[each] * (K1 + 1) / (counts[each] + length) for each in shared
         )
+        across = candidate.encoded.language != self.language
         numbers = {each for each in text if each.isdigit() and not _YEAR.fullmatch(each)}
         cosines = (
             ours @ theirs
@@ -72,7 +73,7 @@ class PostReading:
             "rarest_shared": max(map(self.idf, shared), default=0.0),
             "text_coverage": self._coverage(set(text)),
             "character_ngrams": len(self._ngrams & ngrams) / math.sqrt(len(self._ngrams) * len(ngrams) + 1),
-            "phonetic": math.sqrt(self._sounding_alike(" ".join(parts))),
+            "phonetic": math.sqrt(self._sounding_alike(" ".join(parts))) if across else 0.0,
             "other_year": self._clashes(
                 set(filter(_YEAR.fullmatch, counts)), filter(_YEAR.fullmatch, self.terms)
             ),

@@ -1,5 +1,6 @@
 """Turns a text into the terms that are indexed and matched, in any script."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -8,7 +9,8 @@ from anyascii import anyascii
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 _MARKS = regex.compile(r"\p{M}+|\p{Cf}+|ـ")
-_IN_NUMBER = regex.compile(r"(?<=\d)[,.](?=\d{3}\b)")
+_IN_NUMBER = re.compile(r"[,.](?<=\d.)(?=\d{3}\b)")
+_BEYOND_ENGLISH = re.compile(r"[^\x00-\x7f\u2010-\u2027]")
 _DIGIT = regex.compile(r"[\d--0-9]", regex.VERSION1)
 _SURROGATE = regex.compile(r"\p{Cs}")
 UNSPACED = regex.compile(
@@ -29,7 +31,7 @@ def new_analyzer() -> TextAnalyzer:
 
 def normalised(text: str) -> str:
     """Without accents or thousands separators. Scripts that have no spaces become n-grams."""
-    if not text.isascii():
+    if _BEYOND_ENGLISH.search(text):
         bare = _MARKS.sub("", unicodedata.normalize("NFKD", _SURROGATE.sub(" ", text)))
         plain = _DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], 0)), bare)
         text = UNSPACED.sub(_ngrams, unicodedata.normalize("NFC", plain))
