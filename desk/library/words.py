@@ -15,6 +15,8 @@ from desk.workspace import Workspace
 from engine.retrieval.word_index import FORMAT, WordIndex
 
 PAGE = 5000
+MAX_LINGERING = 0.1
+"""With a larger share of removed texts in the terms' frequencies, all texts are indexed again."""
 
 _opened: dict[Path, tuple[int, WordIndex]] = {}
 """Each index, after the stamp of the last change that it has."""
@@ -43,7 +45,9 @@ def _caught_up(folder: Path, connection: Connection, kind: EntryKind) -> WordInd
     folder.mkdir(exist_ok=True)
     index = WordIndex(folder)
     held, wanted = set(index.keys()), set(library.text_stamps(connection, kind))
-    if held != wanted:
+    if index.lingering() + len(held - wanted) > MAX_LINGERING * len(wanted):
+        index.change(_words(connection, sorted(wanted)), held)
+    elif held != wanted:
         index.change(_words(connection, sorted(wanted - held)), held - wanted)
     return index
 

@@ -8,13 +8,14 @@ import tantivy
 
 from engine.retrieval.terms import new_analyzer, normalised
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the terms of a text change, and indexes on disk are made again."""
 WRITER_BYTES = 64_000_000
 
 _SCHEMA = (
     tantivy.SchemaBuilder()
     .add_integer_field("key", indexed=True, fast=True)
+    .add_boolean_field("added", indexed=True)
     .add_text_field("words", tokenizer_name="terms", index_option="freq")
     .build()
 )
@@ -59,6 +60,7 @@ class WordIndex:
             for key, text in added:
                 document = tantivy.Document()
                 document.add_integer("key", key)
+                document.add_boolean("added", True)
                 document.add_text("words", normalised(text))
                 writer.add_document(document)
             writer.commit()
@@ -73,8 +75,12 @@ class WordIndex:
         return self._scores(tantivy.Query.boolean_query([(tantivy.Occur.Should, one) for one in each]), limit)
 
     def frequency(self, term: str) -> int:
-        """How many texts have the term."""
+        """How many texts have the term, the `lingering` ones included."""
         return self._searcher.doc_freq("words", term)
+
+    def lingering(self) -> int:
+        """How many removed texts Tantivy still counts, since others of their segment remain."""
+        return self._searcher.doc_freq("added", True) - len(self)
 
     def _scores(self, query: tantivy.Query, limit: int) -> dict[int, float]:
         hits = self._searcher.search(query, max(limit, 1), count=False).hits

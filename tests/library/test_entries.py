@@ -101,6 +101,14 @@ def test_removing_a_source_keeps_what_another_brought(workspace):
     assert is_empty(workspace) and not stored(workspace) and not pending(workspace)
 
 
+def test_removed_checks_do_not_make_their_words_seem_common(sqlite):
+    add_entries(sqlite, "a", "", [QUAY, *(FactCheck(claim=f"Quay {number}") for number in range(50))])
+    add_entries(sqlite, "b", "", [QUAY])
+    remove_source(sqlite, "a")
+    index = words.word_index(sqlite, EntryKind.CHECK)
+    assert (len(index), index.frequency("quay"), index.lingering()) == (1, 1, 0)
+
+
 def test_a_document_is_known_by_its_id_within_its_source_or_by_its_content(workspace):
     report = Document(id="report.pdf", text="The dredging is late. " * 100)
     for source in "aab":
