@@ -57,6 +57,14 @@ def claims_with_evidence(data: Path, split: str) -> list[Search]:
     return [Search(Query(text=claim), frozenset(ids)) for claim, ids in right.items()]
 
 
+def stories(data: Path) -> list[list[Query]]:
+    """For each of PHEME's events, its `train` posts, without near-copies."""
+    events: dict[str, dict[str, Query]] = {}
+    for row in _rows(data / "pheme/posts.jsonl", "train"):
+        events.setdefault(row["event"], {}).setdefault(row["group"], Query(text=row["text"]))
+    return [list(posts.values()) for posts in events.values()]
+
+
 def fill(workspace: Workspace, source: str, entries: list[FactCheck] | list[Document]) -> None:
     add_entries(workspace, source, "", entries)
     while index_some(workspace):

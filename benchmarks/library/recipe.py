@@ -7,6 +7,7 @@ import hashlib
 import math
 import sys
 from collections.abc import Sequence
+from itertools import combinations, compress
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +27,9 @@ from engine.retrieval.features import Candidate, PostReading
 from engine.retrieval.passages import cut_passages
 from engine.retrieval.ranking import CONTENDERS, probabilities_of, shortlist, similarity
 from engine.retrieval.ratings import says_false
-from engine.retrieval.records import Document, FactCheck
-from engine.retrieval.settings import FOLDER, RetrievalSettings
-from engine.retrieval.vector_index import WIDTH, VectorIndex, unpacked
+from engine.retrieval.records import Document, FactCheck, Query
+from engine.retrieval.settings import FOLDER, ParaphraseRule, RetrievalSettings
+from engine.retrieval.vector_index import WIDTH, VectorIndex, Vectors, unpacked
 from engine.retrieval.word_index import WordIndex
 from engine.retrieval.wording import one_line
 
@@ -40,6 +41,8 @@ FALSE_SAME = 0.08
 """The share of posts that get a "same claim" from a library without their check."""
 FALSE_NEAR = 0.05
 """The share of everyday posts that get a related check or a passage, and of posts with a false paraphrase."""
+SURE_PARAPHRASES = 0.001
+"""The share of the pairs of posts about one event that count as paraphrases whatever else is near."""
 
 
 class Shelf:
@@ -135,14 +138,6 @@ def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck])
         print(f"{count} of {len(searches)} posts repeat a claim that was rated false.")
         return (count + 1) / (len(searches) + 2)
 
-    vectors = (unpacked(each.vectors) for each in encoder.encode_posts([post.query for post in posts]))
-    nearest_wrong = [
-        max(
-            similarity(ours, unpacked(shelf.candidates[at].encoded.vectors))
-            for at in np.array(each.places)[~each.right]
-        )
-        for ours, each in zip(vectors, english, strict=True)
-    ]
     near_passages = [expit(each.logits(passage_ranker).max()) for each in documents.lists(everyday[::3])]
     return RetrievalSettings(
         projections=hashlib.sha256(encoder.rotation.tobytes() + encoder.whitening.tobytes()).hexdigest()[:8],
@@ -157,10 +152,33 @@ def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck])
         same_claim_from=same_from,
         related_from=min(same_from, _top([best_wrong(each) for each in idle], FALSE_NEAR)),
         passage_from=_top(near_passages, FALSE_NEAR),
-        paraphrase_from=_top(nearest_wrong, FALSE_NEAR),
+        paraphrases=fit_paraphrases(shelf, posts, english, sets.stories(data)),
         rated_false_evidence=round(
             math.log(share_repeating_false(posts, english) / share_repeating_false(everyday, idle)), 4
         ),
+    )
+
+
+def fit_paraphrases(
+    shelf: Shelf, posts: list[sets.Search], lists: list[CandidateList], stories: list[list[Query]]
+) -> ParaphraseRule:
+    """From what is no paraphrase: a post's wrong checks, and the other posts about its event."""
+
+    def vectors(queries: list[Query]) -> list[Vectors]:
+        return [unpacked(each.vectors) for each in shelf.encoder.encode_posts(queries)]
+
+    wrong = [
+        sorted(
+            similarity(ours, unpacked(shelf.candidates[at].encoded.vectors))
+            for at in compress(each.places, ~each.right)
+        )
+        for ours, each in zip(vectors([post.query for post in posts]), lists, strict=True)
+    ]
+    one_event = [similarity(*two) for story in stories for two in combinations(vectors(story[:150]), 2)]
+    return ParaphraseRule(
+        margin=_top([each[-1] - each[-1 - CONTENDERS] for each in wrong], FALSE_NEAR),
+        lowest=_top([each[-1] for each in wrong], FALSE_NEAR),
+        highest=_top(one_event, SURE_PARAPHRASES),
     )
 
 

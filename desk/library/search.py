@@ -17,7 +17,7 @@ from desk.storage.loading import load_keys
 from desk.workspace import Workspace
 from engine.retrieval.encoding import NOTHING, shipped_encoder
 from engine.retrieval.features import PostReading
-from engine.retrieval.ranking import logits_of, probabilities_of, similarity
+from engine.retrieval.ranking import CANDIDATES, logits_of, paraphrase_threshold, probabilities_of, similarity
 from engine.retrieval.records import Difference, FactCheck, Match, Passage, Query
 from engine.retrieval.settings import LanguagePair, language_pair, shipped_settings
 from engine.retrieval.vector_index import unpacked
@@ -69,10 +69,11 @@ def find_paraphrases(
     (encoded,) = shipped_encoder().encode_posts([query])
     ours = unpacked(encoded.vectors)
     with store.reading(workspace) as connection:
-        # Twice as many, since the item's own family and erased items are yet to be left out.
-        stored = stored_item_vectors(connection, index.nearest(ours, 2 * limit + 1))
+        # More than the limit, since the item's own family and erased items are yet to be left out.
+        stored = stored_item_vectors(connection, index.nearest(ours, limit + CANDIDATES))
         scores = {key: similarity(ours, unpacked(each.vectors)) for key, each in sorted(stored.items())}
-        near = [key for key, score in scores.items() if score >= shipped_settings().paraphrase_from]
+        least = paraphrase_threshold(scores.values(), shipped_settings().paraphrases)
+        near = [key for key, score in scores.items() if score >= least]
         items = load_keys(workspace, connection, sorted(near, key=lambda key: -scores[key]))
     return [(item.key, scores[item.key]) for item in others(workspace, items, own_id)[:limit]]
 

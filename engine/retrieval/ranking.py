@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from engine.retrieval.features import Candidate, PostReading
-from engine.retrieval.settings import Calibration, LanguagePair, LinearRanker, language_pair
+from engine.retrieval.settings import Calibration, LanguagePair, LinearRanker, ParaphraseRule, language_pair
 from engine.retrieval.vector_index import VectorIndex, Vectors
 from engine.retrieval.word_index import WordIndex
 
@@ -51,3 +51,9 @@ def probabilities_of(logits: Sequence[float], calibrations: Sequence[Calibration
 def similarity(first: Vectors, second: Vectors) -> float:
     """The mean of two posts' cosines in the two spaces."""
     return min(float((first * second).sum(axis=1).mean()), 1.0)
+
+
+def paraphrase_threshold(similarities: Collection[float], rule: ParaphraseRule) -> float:
+    """The least similarity of a paraphrase, given those of a post's nearest neighbours."""
+    background = max(sorted(similarities)[:-CONTENDERS], default=0.0)
+    return min(max(background + rule.margin, rule.lowest), rule.highest)

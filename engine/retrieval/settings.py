@@ -39,6 +39,15 @@ class Calibration(Record):
         return 1 / (1 + math.exp(min(-odds, 700)))
 
 
+class ParaphraseRule(Record):
+    """How similar a paraphrase is. Posts about one event are all alike, so among them it takes more."""
+
+    margin: float
+    """Above the nearest of the also-rans."""
+    lowest: float
+    highest: float
+
+
 class RetrievalSettings(Record):
     projections: str
     """A digest of the matrices in the weights, on which stored vectors depend."""
@@ -49,8 +58,7 @@ class RetrievalSettings(Record):
     related_from: float
     passage_from: float
     """These three are probabilities."""
-    paraphrase_from: float
-    """A cosine."""
+    paraphrases: ParaphraseRule
     rated_false_evidence: float
     """A log likelihood ratio."""
 

@@ -211,6 +211,24 @@ def test_paraphrases_are_found_by_text_and_by_lettering_once_it_is_read(workspac
     assert find_paraphrases(workspace, Query(text="https://t.co/y")) == []
 
 
+def test_posts_about_one_event_are_no_paraphrases_of_each_other(sqlite):
+    news = [
+        "Police are hunting two gunmen after the attack on the Paris magazine",
+        "My thoughts are with the victims of the attack on the Paris magazine",
+        "This map shows where the attack on the Paris magazine took place",
+        "The president is on his way to the scene of the Paris magazine attack",
+        "World leaders condemn the attack on the Paris magazine",
+        "The attack on the Paris magazine is an attack on free speech",
+        "Video shows the attack on the Paris magazine as it happened",
+        "A vigil for the victims of the Paris magazine attack begins at six",
+        "Schools are closed after the attack on the Paris magazine",
+    ]
+    add_cases(sqlite, **{f"p{number}": Post(text) for number, text in enumerate(news)})
+    index_all(sqlite)
+    query = Query(text="Paris magazine attack: police search for two gunmen")
+    assert [key for key, _ in find_paraphrases(sqlite, query)] == [find_item(sqlite, "p0").key]
+
+
 def test_changes_made_while_the_encoders_run_are_not_overwritten(workspace, monkeypatch):
     add_cases(workspace, read=Post("lol"), erased=Post(LUNCH))
     add_entries(workspace, "feed", "", CHECKS)
