@@ -15,6 +15,8 @@ from desk.workspace import Workspace
 from engine.retrieval.word_index import FORMAT, WordIndex
 
 PAGE = 5000
+MAX_LINGERING = 0.1
+"""With a larger share of removed texts in the terms' frequencies, all texts are indexed again."""
 
 _opened: dict[Path, tuple[int, WordIndex]] = {}
 """Each index, after the stamp of the last change that it has."""
@@ -33,7 +35,7 @@ def word_index(workspace: Workspace, kind: EntryKind) -> WordIndex:
         with FileLock(folder.with_suffix(".lock")), store.reading(workspace) as connection:
             try:
                 index = _caught_up(folder, connection, kind)
-            except ValueError:  # Tantivy's one error, here for damaged files.
+            except ValueError:
                 index = _rebuilt(folder, connection, kind)
             _opened[folder] = stamps.last(connection, library.TEXTS_CHANGED), index
     return index
@@ -43,7 +45,9 @@ def _caught_up(folder: Path, connection: Connection, kind: EntryKind) -> WordInd
     folder.mkdir(exist_ok=True)
     index = WordIndex(folder)
     held, wanted = set(index.keys()), set(library.text_stamps(connection, kind))
-    if held != wanted:
+    if index.lingering() + len(held - wanted) > MAX_LINGERING * len(wanted):
+        index.change(_words(connection, sorted(wanted)), held)
+    elif held != wanted:
         index.change(_words(connection, sorted(wanted - held)), held - wanted)
     return index
 

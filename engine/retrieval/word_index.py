@@ -1,29 +1,46 @@
 """BM25 over texts that have keys, by Tantivy."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import tantivy
 
 from engine.retrieval.terms import new_analyzer, normalised
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the terms of a text change, and indexes on disk are made again."""
 WRITER_BYTES = 64_000_000
 
 _SCHEMA = (
     tantivy.SchemaBuilder()
     .add_integer_field("key", indexed=True, fast=True)
+    .add_boolean_field("added", indexed=True)
     .add_text_field("words", tokenizer_name="terms", index_option="freq")
     .build()
 )
 
 
-class WordIndex:
-    """In a folder, which one process at a time may change, or else in memory. It stores no text."""
+@contextmanager
+def _panics_as_errors() -> Iterator[None]:
+    """Tantivy panics on a file that was cut short. PyO3's exception for that cannot be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":
+            raise ValueError(error) from error
+        raise
 
+
+class WordIndex:
+    """In a folder, which one process at a time may change, or else in memory. It stores no text.
+
+    Files that cannot be read or written raise `ValueError`.
+    """
+
+    @_panics_as_errors()
     def __init__(self, folder: Path | None = None) -> None:
-        self._index = tantivy.Index(_SCHEMA, path=folder and str(folder))
+        self._index = tantivy.Index(_SCHEMA, path=str(folder) if folder else None)
         self._index.register_tokenizer("terms", new_analyzer())
         self._index.config_reader("manual")
         self._searcher = self._index.searcher()
@@ -43,6 +60,7 @@ class WordIndex:
             for key, text in added:
                 document = tantivy.Document()
                 document.add_integer("key", key)
+                document.add_boolean("added", True)
                 document.add_text("words", normalised(text))
                 writer.add_document(document)
             writer.commit()
@@ -57,8 +75,12 @@ class WordIndex:
         return self._scores(tantivy.Query.boolean_query([(tantivy.Occur.Should, one) for one in each]), limit)
 
     def frequency(self, term: str) -> int:
-        """How many texts have the term."""
+        """How many texts have the term, the `lingering` ones included."""
         return self._searcher.doc_freq("words", term)
+
+    def lingering(self) -> int:
+        """How many removed texts Tantivy still counts, since others of their segment remain."""
+        return self._searcher.doc_freq("added", True) - len(self)
 
     def _scores(self, query: tantivy.Query, limit: int) -> dict[int, float]:
         hits = self._searcher.search(query, max(limit, 1), count=False).hits
