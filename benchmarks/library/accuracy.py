@@ -1,8 +1,9 @@
 """Measures what the library finds on the public sets, beside BM25.
 
-python -m benchmarks.library.accuracy DATA_DIR WORK_DIR dev|test [snopes translated politifact same scifact]
+python -m benchmarks.library.accuracy DATA_DIR WORK_DIR dev|test [snopes politifact same scifact translated]
 
-WORK_DIR keeps the workspaces. Set FACTLOUPE_FEATURE_CACHE to encode each text only once.
+WORK_DIR keeps the workspaces, and `translated` reads `translated.jsonl` from it (see the model's card).
+Set FACTLOUPE_FEATURE_CACHE to encode each text only once.
 """
 
 import sys
@@ -37,7 +38,7 @@ def snopes(data: Path, work: Path, split: str) -> None:
 def translated(data: Path, work: Path, split: str) -> None:
     workspace = _snopes_library(data, work, split)
     for signed in (False, True):
-        posts = sets.translated_posts(data, split, signed=signed)
+        posts = sets.translated_posts(work / "translated.jsonl", split, signed=signed)
         for language in ("es", "ar", "hi"):
             name = f"Translated, {language}, {'with' if signed else 'without'} signature"
             _compare(name, workspace, [post for post in posts if post.language == language])
@@ -138,7 +139,7 @@ def _share_found(found: Sequence[Sequence[str]], posts: Sequence[Search]) -> flo
     return float(np.mean([not post.right.isdisjoint(ids) for ids, post in zip(found, posts, strict=True)]))
 
 
-MEASURES = {each.__name__: each for each in (snopes, translated, politifact, same, scifact)}
+MEASURES = {each.__name__: each for each in (snopes, politifact, same, scifact, translated)}
 
 if __name__ == "__main__":
     data_dir, work_dir, chosen_split, *names = sys.argv[1:]

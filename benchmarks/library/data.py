@@ -36,7 +36,7 @@ def posts_of(data: Path, name: str, split: str) -> list[Search]:
     ]
 
 
-def translated_posts(data: Path, split: str, *, signed: bool) -> list[Search]:
+def translated_posts(file: Path, split: str, *, signed: bool) -> list[Search]:
     """Snopes posts, model-translated. `signed` ones end with their author and date, left in English."""
     return [
         Search(
@@ -44,7 +44,7 @@ def translated_posts(data: Path, split: str, *, signed: bool) -> list[Search]:
             frozenset(row["matches"]),
             row["language"],
         )
-        for row in _rows(data / "snopes/translated.jsonl", split)
+        for row in _rows(file, split)
     ]
 
 

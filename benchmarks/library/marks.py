@@ -1,6 +1,6 @@
 """Measures the marks for a denial, another number and another place.
 
-python -m benchmarks.library.marks DATA_DIR dev|test
+python -m benchmarks.library.marks DATA_DIR TRANSLATED_FILE dev|test
 
 The written posts are model-written, by the author of the rules. Snopes posts are paired with their own
 checks; they have no such labels, and some do deny the claim, so their rates bound the false marks.
@@ -22,7 +22,7 @@ from engine.retrieval.settings import language_pair
 WRITTEN = Path(__file__).with_name("written.toml")
 
 
-def main(data: Path, split: str) -> None:
+def main(data: Path, translations: Path, split: str) -> None:
     written = tomllib.loads(WRITTEN.read_text(encoding="utf-8"))["checks"][split == "test" :: 2]
     for sort in ("same", *get_args(Difference)):
         _report(
@@ -32,7 +32,7 @@ def main(data: Path, split: str) -> None:
     checks = {check.id: check for check in sets.checks_of(data, "snopes")}
     for name, posts in (
         ("Snopes", sets.posts_of(data, "snopes", split)),
-        ("Snopes, translated", sets.translated_posts(data, split, signed=False)),
+        ("Snopes, translated", sets.translated_posts(translations, split, signed=False)),
     ):
         _report(name, [(post.query, checks[min(post.right)]) for post in posts])
 
@@ -46,4 +46,4 @@ def _report(name: str, pairs: list[tuple[Query, FactCheck]]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

@@ -1,6 +1,6 @@
 """Fits all that `assets/models/retrieval` holds, on `train` rows alone.
 
-python -m benchmarks.library.recipe DATA_DIR NEW_FOLDER
+python -m benchmarks.library.recipe DATA_DIR TRANSLATED_FILE NEW_FOLDER
 """
 
 import hashlib
@@ -94,11 +94,15 @@ def fit_encoder(checks: Sequence[FactCheck]) -> RetrievalEncoder:
     )
 
 
-def fit_settings(data: Path, encoder: RetrievalEncoder, checks: list[FactCheck]) -> RetrievalSettings:
+def fit_settings(
+    data: Path, translations: Path, encoder: RetrievalEncoder, checks: list[FactCheck]
+) -> RetrievalSettings:
     posts, everyday = sets.posts_of(data, "snopes", "train"), sets.posts_of(data, "chatter", "train")
     everyday = everyday[::4]
     translated = [
-        each for signed in (False, True) for each in sets.translated_posts(data, "train", signed=signed)
+        each
+        for signed in (False, True)
+        for each in sets.translated_posts(translations, "train", signed=signed)
     ]
     shelf, documents = Shelf.of_checks(encoder, checks), Shelf.of_documents(encoder, sets.abstracts(data))
     english, foreign, idle = shelf.lists(posts), shelf.lists(translated), shelf.lists(everyday)
@@ -187,13 +191,13 @@ def _top(values: Sequence[float], share: float) -> float:
     return float(f"{np.quantile(values, 1 - share):.4g}")
 
 
-def main(data: Path, folder: Path) -> None:
+def main(data: Path, translations: Path, folder: Path) -> None:
     checks = sets.checks_of(data, "snopes")
     encoder = fit_encoder(checks)
     manifest = Manifest(
         architecture="retrieval",
         backbones={"english": encoder.english, "multilingual": encoder.multilingual},
-        settings=fit_settings(data, encoder, checks).model_dump(mode="json"),
+        settings=fit_settings(data, translations, encoder, checks).model_dump(mode="json"),
     )
     weights = {
         name: torch.tensor(getattr(encoder, name)).half() for name in ("rotation", "mean", "whitening")
