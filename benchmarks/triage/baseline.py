@@ -1,4 +1,4 @@
-"""The simple baseline: a logistic regression on the frozen backbone's vectors, from the same examples."""
+"""The simple baseline: a logistic regression on the frozen backbone's vectors."""
 
 from collections.abc import Sequence
 

@@ -11,6 +11,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
+
+from engine.claims.training import ClaimExample
 
 LANGUAGES = {"en": "English", "es": "Spanish", "bg": "Bulgarian", "ar": "Arabic", "zh": "Chinese"}
 
@@ -26,7 +29,10 @@ class TriageRow:
     event: str = ""
 
 
-def draw(rows: Iterable[TriageRow], count: int) -> list[TriageRow]:
+Drawn = TypeVar("Drawn", TriageRow, ClaimExample)
+
+
+def draw(rows: Iterable[Drawn], count: int) -> list[Drawn]:
     """A fixed random choice. A larger one holds every smaller one."""
     return sorted(rows, key=lambda row: zlib.crc32(row.text.encode()))[:count]
 

@@ -6,6 +6,7 @@ python -m benchmarks.triage.measure DATA
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -23,9 +24,11 @@ from benchmarks.triage.data import (
 )
 from benchmarks.triage.evidence import checkworthy_logits, evidence_of, shipped_models
 from benchmarks.triage.examples import training_examples
+from benchmarks.triage.mix import mix_of
 from benchmarks.triage.ranking import auc, auc_at_like_length, best_threshold, f1
-from benchmarks.triage.train_priority import CHATTER_CLEARED, CHATTER_FLAGGED, Mix
+from benchmarks.triage.train_priority import CHATTER_CLEARED, CHATTER_FLAGGED
 from engine.metrics import calibration_error
+from engine.priority.inputs import RUMOR_BOUND
 from engine.priority.records import Priority
 
 ADDITIONS: dict[str, Callable[[str], str]] = {
@@ -49,7 +52,21 @@ class Triage:
         return np.array([each.logit for each in self.predict(texts)])
 
     def suggestions(self, texts: Sequence[str]) -> NDArray[np.str_]:
-        return np.array([each.suggestion for each in self.predict(texts)])
+        """KhiCL is slow, so it is asked only where the two ends of its range lead to different ones."""
+        known = evidence_of(self.detector, texts, rumor=False)
+        low, high, absent = (
+            _suggested(
+                self.priority.predict([each.model_copy(update={"rumor_logit": end}) for each in known])
+            )
+            for end in (-RUMOR_BOUND, RUMOR_BOUND, None)
+        )
+        undecided = (low != high) | (low != absent)
+        low[undecided] = _suggested(self.predict(list(compress(texts, undecided))))
+        return low
+
+
+def _suggested(priorities: Sequence[Priority]) -> NDArray[np.str_]:
+    return np.array([each.suggestion for each in priorities], "U9")
 
 
 def probe_suggestions(probe: FrozenProbe, corpus: Corpus, texts: Sequence[str]) -> NDArray[np.str_]:
@@ -62,6 +79,7 @@ def probe_suggestions(probe: FrozenProbe, corpus: Corpus, texts: Sequence[str]) 
 def report_suggestions(corpus: Corpus, triage: Triage, probe: FrozenProbe) -> None:
     constraint, chatter = corpus.posts("constraint", "test"), corpus.chatter("test")
     tweets = [row for code in ("en", "bg", "ar") for row in corpus.tweets(code, "test")]
+    quiet = list(compress(chatter, triage.suggestions(texts_of(chatter)) != "rumor"))
     sets = {
         "snopes": corpus.posts("snopes"),
         "pheme-more": corpus.posts("pheme-more"),
@@ -71,7 +89,8 @@ def report_suggestions(corpus: Corpus, triage: Triage, probe: FrozenProbe) -> No
         "verifiable tweets": [row for row in tweets if row.verifiable],
         "verifiable tweets in English": [row for row in tweets if row.verifiable and row.language == "en"],
         "long chat": forwards(chatter, draw(chatter, 100), fewest=60),
-        "long chat, then a rumor": forwards(chatter, draw(positives(constraint), 100), fewest=60),
+        "long chat of posts that are not flagged alone": forwards(quiet, draw(quiet, 100), fewest=60),
+        "the same, then a rumor": forwards(quiet, draw(positives(constraint), 100), fewest=60),
     }
     for name, rows in sets.items():
         ours, theirs = triage.suggestions(texts_of(rows)), probe_suggestions(probe, corpus, texts_of(rows))
@@ -119,15 +138,16 @@ def report_flips(corpus: Corpus, triage: Triage) -> None:
 
 
 def report_calibration(corpus: Corpus, triage: Triage) -> None:
-    mix = Mix.of(corpus, triage.detector, "test", corpus.posts("snopes"))
-    drawn = np.random.default_rng(0).choice(len(mix.truth), 200_000, p=mix.weights / mix.weights.sum())
-    chances = np.array([each.probability for each in triage.priority.predict(mix.evidence)])
-    print(f"calibration error {calibration_error(mix.truth[drawn], chances[drawn]):.3f}")
+    tips = mix_of(corpus, triage.detector, "test", corpus.posts("snopes", "test"))
+    truth, weights = np.array([tip.row.positive for tip in tips]), np.array([tip.weight for tip in tips])
+    chances = np.array([each.probability for each in triage.priority.predict([tip.evidence for tip in tips])])
+    drawn = np.random.default_rng(0).choice(len(tips), 200_000, p=weights / weights.sum())
+    print(f"calibration error {calibration_error(truth[drawn], chances[drawn]):.3f}")
 
 
 if __name__ == "__main__":
     corpus, triage = Corpus(Path(sys.argv[1])), Triage()
-    probe = FrozenProbe(training_examples(corpus))
+    probe = FrozenProbe(draw(training_examples(corpus), 9000))
     report_suggestions(corpus, triage, probe)
     report_ranking(corpus, triage, probe)
     report_flips(corpus, triage)

@@ -56,8 +56,8 @@ def _token_weights(
         """Without its length and its constant, which no word moves. Each input is (steps, tokens, width)."""
         moved = torch.stack([network(states, states.new_ones(states.shape[:2])) for states in sentences], 1)
         every = torch.cat([moved, others.expand(len(moved), -1, -1)], 1)
-        logits, learned = network.heads(every), weights[SUMMARY_WIDTH:]
-        return pool(logits) @ weights[: len(HEADS)] + pool_vectors(every, logits)[:, : len(learned)] @ learned
+        logits = network.heads(every)
+        return pool(logits) @ weights[: len(HEADS)] + pool_vectors(every, logits) @ weights[SUMMARY_WIDTH:]
 
     states = frozen_states([texts[place] for place in chosen], detector.settings)
     inputs = tuple(each[None].to(vectors) for each in states)

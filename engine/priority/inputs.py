@@ -13,16 +13,18 @@ SHORT_POST = 4
 RUMOR_BOUND = 4.0
 """KhiCL's logit counts no further from zero than this."""
 SUMMARY_WIDTH = len(HEADS) + 2
-
-
-def claim_summary(reading: ClaimReading) -> NDArray[np.float64]:
-    """The heads' logits, the length and a constant. Length offsets the odds that many sentences pile up."""
-    return np.array([*reading.logits, math.log(max(reading.sentences / SHORT_POST, 1)), 1.0])
+"""How many of the claim inputs come before the vector."""
 
 
 def claim_inputs(reading: ClaimReading) -> NDArray[np.float64]:
-    """The summary, then the post's vector, which only a desk's own model has weights for."""
-    return np.concatenate([claim_summary(reading), np.frombuffer(reading.vector, np.float32)])
+    """The heads' logits, the length, a constant and the post's vector.
+
+    The length lets a fit allow for the odds that many harmless sentences pile up.
+    """
+    if not reading.vector:
+        raise ValueError("The priority needs a reading from the detector. A stored one has no vector.")
+    length = math.log(max(reading.sentences / SHORT_POST, 1))
+    return np.concatenate([reading.logits, [length, 1.0], np.frombuffer(reading.vector, np.float32)])
 
 
 def rumor_input(logit: float) -> float:

@@ -29,7 +29,7 @@ class PriorityWeights:
     bias: NDArray[np.float64]
     """The log-odds of a post that nothing is known of. (1,)"""
     claim: NDArray[np.float64]
-    """For the start of `claim_inputs`, or for all of them."""
+    """For `claim_inputs`."""
     rumor: NDArray[np.float64]
     """For `rumor_input`, and a constant that centres it. (2,)"""
 
@@ -85,15 +85,14 @@ class PriorityModel:
         examples = [each for each, kept in zip(evidence, worded, strict=True) if kept]
         inputs = np.stack([claim_inputs(each.reading) for each in examples])
         widths = [SUMMARY_WIDTH - 1, 1, inputs.shape[1] - SUMMARY_WIDTH]
-        claim = fit_logistic(
+        change = fit_logistic(
             inputs,
             (np.array(labels) == "rumor")[worded],
             (np.ones(len(labels)) if weights is None else np.array(weights, float))[worded],
             c=np.repeat([SUMMARY_C, CONSTANT_C, vector_c], widths),
             offset=[priority.logit for priority in self.predict(examples)],
         )
-        claim[: len(self.weights.claim)] += self.weights.claim
-        return PriorityModel(self.settings, replace(self.weights, claim=claim))
+        return PriorityModel(self.settings, replace(self.weights, claim=self.weights.claim + change))
 
     def _terms(self, evidence: Evidence) -> Iterator[PriorityTerm]:
         yield PriorityTerm(name="bias", value=self.weights.bias[0])
@@ -101,7 +100,9 @@ class PriorityModel:
             yield PriorityTerm(name="claim", value=self._claim_term(evidence.reading))
         if evidence.rumor_logit is not None:
             slope, constant = self.weights.rumor
-            yield PriorityTerm(name="rumor", value=slope * rumor_input(evidence.rumor_logit) + constant)
+            tone = slope * rumor_input(evidence.rumor_logit) + constant
+            # With no claim there is no rumor, whatever the tone.
+            yield PriorityTerm(name="rumor", value=tone if evidence.reading.claims else 0.0)
         yield self.settings.policy.copies_term(evidence.copies)
 
     def _claim_term(self, reading: ClaimReading) -> float:
@@ -110,7 +111,4 @@ class PriorityModel:
                 f"The model {self.version} needs the claim detector {self.settings.detector}, and this "
                 f"version of Factloupe has {reading.model}. Train it again."
             )
-        inputs, weights = claim_inputs(reading), self.weights.claim
-        if len(inputs) < len(weights):
-            raise ValueError("An adapted priority needs a reading from the detector, not a stored one.")
-        return float(inputs[: len(weights)] @ weights)
+        return float(claim_inputs(reading) @ self.weights.claim)

@@ -41,5 +41,5 @@ def tiny_priority(tiny_detector, tmp_path_factory):
             "de": LanguageFigures(name="German", posts=100, auc=0.55, cleared=0.01),
         },
     )
-    claim = np.array([0.4, 0.3, 0.2, -0.5, 0.1])
+    claim = np.array([0.4, 0.3, 0.2, -0.5, 0.1, *[0] * 32])
     return PriorityModel(settings, PriorityWeights(np.array([-0.7]), claim, np.array([0.2, 0.2])))

@@ -20,7 +20,13 @@ LOGITS = st.floats(-30, 30)
 
 
 def predict(model, logit=-5.0, rumor_logit=None, copies=0, unread=None, **reading):
-    fields = {"model": model.settings.detector, "language": "en", "sentences": 1, "logits": (logit,) * 3}
+    fields = {
+        "vector": bytes(4 * 32),
+        "model": model.settings.detector,
+        "language": "en",
+        "sentences": 1,
+        "logits": (logit,) * 3,
+    }
     evidence = Evidence(
         reading=ClaimReading(**fields | reading), rumor_logit=rumor_logit, copies=copies, unread=unread
     )
@@ -62,7 +68,13 @@ def test_only_a_claim_is_flagged_and_never_cleared(tiny_priority):
     assert predict(tiny_priority).suggestion == "non-rumor"
     assert predict(tiny_priority, 3, claims=(CLAIM,), language="sw").suggestion == "rumor"
     assert predict(tiny_priority, claims=(CLAIM,)).suggestion == "unsure"
-    assert predict(tiny_priority, -0.5, rumor_logit=20, copies=500).suggestion == "unsure"
+    assert predict(tiny_priority, -0.5, copies=500).suggestion == "unsure"
+
+
+def test_tone_moves_only_a_post_that_makes_a_claim(tiny_priority):
+    calm, loud = (predict(tiny_priority, rumor_logit=each, claims=(CLAIM,)) for each in (-3, 3))
+    assert loud.logit > calm.logit
+    assert predict(tiny_priority, rumor_logit=3).logit == predict(tiny_priority, rumor_logit=-3).logit
 
 
 @pytest.mark.parametrize(
@@ -89,7 +101,7 @@ def test_verdicts_teach_a_copy_about_words(tiny_detector, tiny_priority, adapted
         for model in (tiny_priority, PriorityModel.load(tmp_path / "priority"))
     )
     assert after[0] - after[1] > before[0] - before[1] + 0.5
-    assert len(tiny_priority.weights.claim) < len(adapted.weights.claim)
+    assert [each.logit for each in tiny_priority.predict(evidence)] == before
 
 
 def test_readings_of_another_detector_are_refused(tiny_priority):
