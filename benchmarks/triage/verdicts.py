@@ -1,4 +1,4 @@
-"""What the priority gains from a desk's verdicts, on a set that no shipped model has seen.
+"""What the priority gains from verdicts, on a set that no shipped model has seen. KhiCL is not asked.
 
 python -m benchmarks.triage.verdicts DATA
 """
@@ -34,10 +34,10 @@ def describe(model: PriorityModel, rows: list[TriageRow], evidence: list[Evidenc
 if __name__ == "__main__":
     corpus, (detector, shipped) = Corpus(Path(sys.argv[1])), shipped_models()
     rows = corpus.posts("constraint", "test")
-    evidence = evidence_of(detector, texts_of(rows))
+    evidence = evidence_of(detector, texts_of(rows), rumor=False)
     print("As shipped:", describe(shipped, rows, evidence))
     for count in (100, 1000):
         labelled = draw(corpus.posts("constraint", "train"), count)
-        known, start = evidence_of(detector, texts_of(labelled)), time.process_time()
+        known, start = evidence_of(detector, texts_of(labelled), rumor=False), time.process_time()
         adapted = shipped.fit(known, ["rumor" if row.positive else "non-rumor" for row in labelled])
         print(f"{count} verdicts, {time.process_time() - start:.2f} s:", describe(adapted, rows, evidence))

@@ -73,7 +73,6 @@ class PriorityModel:
         evidence: Sequence[Evidence],
         labels: Sequence[PostLabel],
         weights: Sequence[float] | None = None,
-        vector_c: float = VECTOR_C,
     ) -> "PriorityModel":
         """A copy whose claim term is adapted to a desk's verdicts, and held near this one's.
 
@@ -89,7 +88,7 @@ class PriorityModel:
             inputs,
             (np.array(labels) == "rumor")[worded],
             (np.ones(len(labels)) if weights is None else np.array(weights, float))[worded],
-            c=np.repeat([SUMMARY_C, CONSTANT_C, vector_c], widths),
+            c=np.repeat([SUMMARY_C, CONSTANT_C, VECTOR_C], widths),
             offset=[priority.logit for priority in self.predict(examples)],
         )
         return PriorityModel(self.settings, replace(self.weights, claim=self.weights.claim + change))

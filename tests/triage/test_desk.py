@@ -137,7 +137,7 @@ def test_verdicts_adapt_the_priority_even_where_khicl_can_learn_nothing(workspac
     save_model(shipped.fit(examples, Context()), workspace.models / "own", "posts", Lineage())
     unseen = [Post(wording.format("Valencia")) for wording in wordings.values()]
     (match, water), (own_match, own_water) = predict(workspace, unseen), predict(workspace, unseen, "own")
-    assert own_match.priority < match.priority and own_water.priority > water.priority
+    assert own_water.priority - own_match.priority > water.priority - match.priority + 0.2
     assert own_match.rumor_probability == pytest.approx(match.rumor_probability)
     assert (shipped.version, own_match.model[:4]) == (version, "own@")
 

@@ -25,7 +25,7 @@ def test_claims_are_stored_with_their_place_and_without_the_vector(tiny_detector
     stored = reading.model_dump(mode="json")
     assert list(map(set, stored["claims"])) == [
         {"start", "end", "probability"},
-        {"box", "text", "probability"},
+        {"box", "text", "picture", "probability"},
     ]
     assert reading.vector and "vector" not in stored
     assert list(map(type, ClaimReading.model_validate(stored).claims)) == [TextClaim, LetteringClaim]
