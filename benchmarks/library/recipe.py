@@ -16,8 +16,7 @@ from scipy.special import expit
 
 from benchmarks.library import data as sets
 from benchmarks.library.fitting import CandidateList, fit_calibration, fit_projections, fit_ranker
-from engine.backbones.pinned import MINILM
-from engine.claims.settings import MULTILINGUAL_MINILM
+from engine.backbones.pinned import MINILM, MULTILINGUAL_MINILM
 from engine.folders import CARD, write_model
 from engine.graph.graph import open_graph
 from engine.manifest import Manifest

@@ -42,6 +42,10 @@ NER = Backbone(
 MINILM = Backbone(
     name="sentence-transformers/all-MiniLM-L6-v2", commit="1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 )
+MULTILINGUAL_MINILM = Backbone(
+    name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    commit="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
 SIGLIP = Backbone(name="google/siglip-base-patch16-224", commit="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
 RESNET = Backbone(name="microsoft/resnet-50", commit="34c2154c194f829b11125337b98c8f5f9965ff19")
 BERT = Backbone(name="google-bert/bert-base-uncased", commit="86b5e0934494bd15c9632b12f734a8a67f723594")

@@ -2,18 +2,13 @@
 
 from typing import Literal, TypeAlias, get_args
 
-from engine.backbones.pinned import Backbone
+from engine.backbones.pinned import MULTILINGUAL_MINILM, Backbone
 from engine.records import Record
 
 ClaimHead: TypeAlias = Literal["checkworthy", "verifiable", "public"]
 """Is it worth checking? Could it be checked at all? Is it about public matters, not everyday life?"""
 
 HEADS: tuple[ClaimHead, ...] = get_args(ClaimHead)
-
-MULTILINGUAL_MINILM = Backbone(
-    name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    commit="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-)
 
 
 class DetectorSettings(Record):
