@@ -26,6 +26,7 @@ OPTIONS = {
     "theme.headingFontSizes": ["1.75rem", "1.4rem", "1.15rem", "1rem", "1rem", "1rem"],
     "theme.paddingTop": "1rem",
     "theme.paddingBottom": "1rem",
+    "theme.light.textColor": "#0a0a0a",
     "theme.light.primaryColor": "#0f766e",
     "theme.dark.primaryColor": "#14958a",
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 
-REVISION = "0005"
+REVISION = "0006"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 
 LOCK_SECONDS = 30

@@ -18,4 +18,4 @@ def copy_rows(source: Connection, target: Connection) -> None:
         if "key" in table.c and not is_sqlite(target):
             counter = func.pg_get_serial_sequence(table.name, "key")
             target.execute(select(func.setval(counter, func.max(table.c.key))))
-    search.index_after(target, 0)
+    search.reload(target)

@@ -9,7 +9,18 @@ from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, s
 from db import item_vectors, search
 from db.connection import upsert
 from db.states import Scoring, Status
-from db.tables import UNSCORED, analyses, batches, corrections, items, pictures, verdicts, withdrawals
+from db.tables import (
+    UNSCORED,
+    analyses,
+    batches,
+    corrections,
+    item_sources,
+    items,
+    pictures,
+    verdicts,
+    withdrawals,
+    wordings,
+)
 from db.tallies import SORT, count_items, count_verdicts, item_tallies
 
 Values: TypeAlias = dict[str, Any]
@@ -21,6 +32,8 @@ class Stored(NamedTuple):
     verdicts: list[RowMapping]
     analyses: list[RowMapping]
     corrections: list[RowMapping]
+    sources: list[RowMapping]
+    wordings: list[RowMapping]
 
 
 _ITEMS = select(
@@ -36,8 +49,9 @@ _PARTS = (
     .order_by(verdicts.c.at, verdicts.c.key),
     *(
         select(table).where(table.c.item.in_(bindparam("keys"))).order_by(table.c.key)
-        for table in (analyses, corrections)
+        for table in (analyses, corrections, item_sources)
     ),
+    select(wordings).where(wordings.c.item.in_(bindparam("keys"))).order_by(wordings.c.at),
 )
 
 

@@ -86,6 +86,12 @@ def with_picture(connection: Connection, name: str, limit: int) -> Sequence[int]
     return connection.scalars(having.limit(limit)).all()
 
 
+def judged_with_picture(connection: Connection, digest: str, limit: int) -> Sequence[int]:
+    """Items with a verdict that have the file with this digest."""
+    having = select(items.c.key).join(pictures).where(pictures.c.name.between(digest, f"{digest}z"))
+    return connection.scalars(having.where(items.c.opinions > 0).order_by(items.c.key).limit(limit)).all()
+
+
 def candidates(connection: Connection, probes: Collection[int], limit: int) -> list[int]:
     """The likeliest `limit` with a verdict and as many without, so that neither crowds out the other."""
     found: dict[bool, list[int]] = {True: [], False: []}

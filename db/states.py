@@ -39,6 +39,16 @@ class Role(StrEnum):
     ADMIN = "admin"
 
 
+class StepKind(StrEnum):
+    """What a reviewer can undo."""
+
+    VERDICT = "verdict"
+    SKIP = "skip"
+    SWEEP = "sweep"
+    """Many items were given "nothing to check" at once."""
+    ASSIGNMENT = "assignment"
+
+
 class EntryKind(StrEnum):
     """What the library holds."""
 

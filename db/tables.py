@@ -21,10 +21,11 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    UniqueConstraint,
     text,
 )
 
-from db.states import EntryKind, JobState, Role, Scoring, Status
+from db.states import EntryKind, JobState, Role, Scoring, Status, StepKind
 
 metadata = MetaData(
     naming_convention={
@@ -102,6 +103,9 @@ items = Table(
     Column("document", Text, nullable=False),
     Column("missing_images", Integer, nullable=False, server_default="0"),
     Column("copy_group", Integer),
+    Column("language", Text),
+    Column("earlier_check", Text),  # Who rated the same claim, and how. It follows from the library.
+    Column("assignee", Text),
     *_sort_constraints(),
     # Every order of the queue can be read straight from an index, within a batch or across them.
     Index("ix_items_by_age", "status", "kind", "key"),
@@ -117,6 +121,9 @@ items = Table(
             ("compared", "key", "opinions > 1"),
             ("copies", "copy_group", "copy_group IS NOT NULL"),
             ("derived", "parent", "parent IS NOT NULL"),
+            ("language", "language status", "language IS NOT NULL"),
+            ("checked", "status", "earlier_check IS NOT NULL"),
+            ("assigned", "assignee status", "assignee IS NOT NULL"),
         ]
     ),
     sqlite_autoincrement=True,  # The key of an erased item is never given to another.
@@ -168,12 +175,12 @@ verdicts = Table(
     _key(),
     _item(index=True),
     Column("token", Text, nullable=False, unique=True),
-    Column("at", Moment, nullable=False),
+    Column("at", Moment, nullable=False, index=True),
     Column("reviewer", Text, nullable=False),
     Column("label", Text),
     Column("text_label", Text),
     Column("image_label", Text),
-    Column("rating", Text),
+    Column("rating", Text, index=True),
     Column("sources", JSON, nullable=False),
     Column("article_url", Text),
     Column("note", Text, nullable=False),
@@ -182,6 +189,10 @@ verdicts = Table(
     Column("blind", Boolean, nullable=False),
     Column("adjudicated", Boolean, nullable=False),
     Column("copied_from", Text),
+    Column("explanation", Text, nullable=False, server_default=""),
+    Column("evidence", JSON, nullable=False, server_default="[]"),
+    Column("bulk", Boolean, nullable=False, server_default="0"),
+    Column("counts_from", Moment),
     Index("ix_verdicts_of_reviewer", "reviewer", "key"),
 )
 """Append-only: a trigger refuses any update, and any deletion but that of the whole item."""
@@ -204,10 +215,11 @@ reviewers = Table(
 holds = Table(
     "holds",
     metadata,
-    _item(primary_key=True),
-    Column("reviewer", Text, nullable=False, unique=True),
+    Column("reviewer", Text, primary_key=True),
+    _item(index=True),
     Column("until", Moment, nullable=False),
 )
+"""Each reviewer's item in hand. Several may have the same one, as when one of them corrects a verdict."""
 
 skips = Table(
     "skips",
@@ -215,6 +227,71 @@ skips = Table(
     _item(primary_key=True),
     Column("reviewer", Text, primary_key=True, index=True),
 )
+
+steps = Table(
+    "steps",
+    metadata,
+    _key(),
+    Column("reviewer", Text, nullable=False),
+    Column("token", Text, nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    _item(index=True),
+    Column("assignee", Text),  # The item's, before the step.
+    _one_of("kind", StepKind),
+    Index("ix_steps_of_reviewer", "reviewer", "key"),
+)
+"""What each reviewer can undo, with a row for each item of a step."""
+
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("reviewer", Text, primary_key=True),
+    Column("item", ForeignKey("items.key", ondelete="CASCADE"), index=True),  # NULL until a case is stored.
+    Column("at", Moment, nullable=False),
+    Column("content", JSON, nullable=False),
+)
+"""What was typed into a verdict form and not yet saved."""
+
+wordings = Table(
+    "wordings",
+    metadata,
+    _item(primary_key=True),
+    Column("reviewer", Text, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("claim", Text, nullable=False),
+    Column("claimant", Text, nullable=False),
+)
+
+item_sources = Table(
+    "item_sources",
+    metadata,
+    _key(),
+    _item(),
+    Column("token", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("changed_at", Moment, nullable=False),
+    Column("reviewer", Text, nullable=False),
+    Column("url", Text),
+    Column("title", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("remarks", Text, nullable=False),
+    Column("picture", Text),
+    Column("cites", Text),
+    Column("quotes", JSON, nullable=False),
+    Column("stance", Text),
+    Column("removed", Boolean, nullable=False),
+    UniqueConstraint("item", "token"),
+)
+
+
+def _terms(name: str, owner: str) -> Table:
+    """What `db.search` indexes: the terms of each row of the owner, with spaces between."""
+    key = Column[int]("owner", ForeignKey(owner, ondelete="CASCADE"), primary_key=True, autoincrement=False)
+    return Table(name, metadata, key, Column("terms", Text, nullable=False))
+
+
+item_terms, verdict_terms = _terms("item_terms", "items.key"), _terms("verdict_terms", "verdicts.key")
 
 rematches = Table("rematches", metadata, _item(primary_key=True))
 """Posts whose earlier checks may have changed, and rated items, which may be such a check for others."""

@@ -1,10 +1,10 @@
-"""Appends verdicts and their withdrawals, and lists them."""
+"""Appends verdicts and their withdrawals."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
+from db import search
 from db.connection import upsert
 from db.items import Values
 from db.tables import verdicts, withdrawals
@@ -15,7 +15,8 @@ def append(connection: Connection, key: int, values: Values) -> bool:
     """False, and nothing is written, if a verdict with this token is there already."""
     if connection.scalar(select(verdicts.c.key).where(verdicts.c.token == values["token"])):
         return False
-    connection.execute(verdicts.insert(), values | {"item": key})
+    new = connection.execute(verdicts.insert().returning(verdicts.c.key), values | {"item": key})
+    search.index_verdict(connection, new.scalar_one(), values)
     count_verdicts(connection, values["reviewer"], +1)
     return True
 
@@ -24,20 +25,6 @@ def withdraw(connection: Connection, token: str, reviewer: str, at: datetime) ->
     once = upsert(connection, withdrawals).on_conflict_do_nothing().returning(withdrawals.c.token)
     if connection.scalar(once, {"token": token, "at": at}):
         count_verdicts(connection, reviewer, -1)
-
-
-def newest(
-    connection: Connection, limit: int, offset: int = 0, reviewer: str | None = None, undoable: bool = False
-) -> Sequence[Row[int, str]]:
-    """The item's key and the token of each, newest first. `undoable` leaves out the withdrawn, and copies."""
-    query = select(verdicts.c.item, verdicts.c.token).order_by(verdicts.c.key.desc())
-    if reviewer is not None:
-        query = query.where(verdicts.c.reviewer == reviewer)
-    if undoable:
-        query = query.outerjoin(withdrawals).where(
-            withdrawals.c.token.is_(None), verdicts.c.copied_from.is_(None)
-        )
-    return connection.execute(query.limit(limit).offset(offset)).all()
 
 
 def last_token(connection: Connection) -> str | None:
@@ -59,6 +46,11 @@ def any_rated(connection: Connection) -> bool:
 def copy_token(token: str, key: int) -> str:
     """The token of a verdict's copy on another item."""
     return f"{token}x{key}"
+
+
+def original_token(token: str, key: int) -> str:
+    """The inverse of `copy_token`. Any other token stays as it is."""
+    return token.removesuffix(copy_token("", key))
 
 
 def copies_of(connection: Connection, token: str) -> list[tuple[int, str]]:

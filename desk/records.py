@@ -2,20 +2,30 @@
 
 import re
 import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, Self, TypeAlias
 
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, SerializeAsAny, StringConstraints
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    StringConstraints,
+    model_validator,
+)
 
 from desk.states import Status
 from engine.cases import SIDES, Case, PostLabel, Question, SubLabel, Task
 from engine.entities.records import Entity
 from engine.factify.rules import consolidate
 from engine.predictions import PairPrediction, PostPrediction, Prediction
-from engine.records import Picture, Record
+from engine.records import Picture, Record, Span
 from engine.registry import read_prediction
+from explain.findings import label_words
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -27,6 +37,11 @@ def storable(text: str) -> str:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def later_than(moments: Iterable[datetime], wanted: datetime | None = None) -> datetime:
+    """Now, or the `wanted` time, unless a clock that ran fast has put one of the moments after it."""
+    return max([wanted or now(), *(moment + timedelta(microseconds=1) for moment in moments)])
 
 
 def new_token() -> str:
@@ -41,11 +56,20 @@ Moment: TypeAlias = Annotated[  # In the first or last year, a change of time zo
 ]
 Note: TypeAlias = Annotated[str, StringConstraints(max_length=100_000), AfterValidator(storable)]
 Link: TypeAlias = Annotated[str, StringConstraints(pattern=r"^(?i:https?)://[^\s\x00]+$", max_length=4000)]
+Spans: TypeAlias = Annotated[
+    tuple[Span, ...],
+    Field(max_length=1000),
+    AfterValidator(lambda spans: tuple(sorted(set(spans), key=lambda span: (span.start, span.end)))),
+]
 AnyPrediction: TypeAlias = Annotated[
     SerializeAsAny[PostPrediction] | SerializeAsAny[PairPrediction],
     BeforeValidator(lambda given: read_prediction(given) if isinstance(given, dict) else given),
 ]
 """Read and written with all its model's detail."""
+
+
+def lie_within(spans: Iterable[Span], text: str) -> bool:
+    return all(0 <= span.start < span.end <= len(text) for span in spans)
 
 
 class Labels(Record):
@@ -65,6 +89,11 @@ class Labels(Record):
         return {question: label for question, label in zip(SIDES, self.choice, strict=True) if label}
 
     @property
+    def in_words(self) -> str:
+        """Such as "rumor", or "text supported, picture altered"."""
+        return ", ".join(label_words(*each) for each in self.by_question.items())
+
+    @property
     def overall(self) -> str | None:
         """The post's label, or the pair's five-way label by the default rule."""
         return consolidate(self.text_label, self.image_label) if self.text_label else self.label
@@ -78,7 +107,12 @@ class Answer(Labels):
     sources: tuple[Link, ...] = Field(default=(), max_length=100)
     article_url: Link | None = None
     """Where the desk published its check."""
+    explanation: Note = ""
+    """For the public: it goes into the report and ClaimReview."""
     note: Note = ""
+    """For the desk alone."""
+    evidence: Spans = ()
+    """The passages of a pair's document that bear on its label."""
 
 
 class Verdict(Answer):
@@ -92,8 +126,66 @@ class Verdict(Answer):
     blind: bool = False
     adjudicated: bool = False
     copied_from: Note | None = None
-    """If it was applied to copies in bulk, the id of the item that was judged."""
+    """If it was applied to copies, the id of the item that was judged."""
+    bulk: bool = False
+    """Whether it was given to many items at once, as "nothing to check"."""
+    counts_from: Moment | None = None
+    """Set if its item had a verdict with a later time, from a clock that ran fast."""
     withdrawn_at: Moment | None = None
+
+    @property
+    def moment(self) -> datetime:
+        """Its place in the order of its item's verdicts."""
+        return self.counts_from or self.at
+
+
+class Wording(Record):
+    """How one reviewer puts an item's claim, and who made it."""
+
+    reviewer: Name
+    at: Moment = Field(default_factory=now)
+    claim: Note = ""
+    """If empty, the item's text is the claim."""
+    claimant: Note = ""
+
+
+class Source(Record):
+    """What a reviewer has checked an item against."""
+
+    reviewer: Name
+    token: Name = Field(default_factory=new_token)
+    at: Moment = Field(default_factory=now)
+    changed_at: Moment = Field(default_factory=now)
+    url: Link | None = None
+    title: Note = ""
+    text: Annotated[str, StringConstraints(max_length=2_000_000), AfterValidator(storable)] = ""
+    """As it was when the source was attached."""
+    remarks: Note = ""
+    """On how the text was read, such as by OCR."""
+    picture: Annotated[str, StringConstraints(pattern=r"^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/=]{4}$")] | None = (
+        None
+    )
+    """A JPEG at screen size, in base64."""
+    cites: Note | None = None
+    """The id of another of the desk's items. Nothing of that is copied here, where erasing would miss it."""
+    quotes: Spans = ()
+    stance: SubLabel | None = None
+    """What it makes of the claim, by a person's judgement."""
+    removed: bool = False
+
+    @model_validator(mode="after")
+    def _quotes_its_own_text(self) -> Self:
+        if not lie_within(self.quotes, self.text):
+            raise ValueError("a quote lies outside the source's text")
+        return self
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.url or self.text.strip() or self.picture or self.cites)
+
+    @property
+    def quoted(self) -> list[str]:
+        return [self.text[span.start : span.end] for span in self.quotes]
 
 
 class Scored(Record):
@@ -118,6 +210,20 @@ class History(Record):
     verdicts: tuple[Verdict, ...] = ()
     analyses: tuple[Scored, ...] = ()
     corrections: tuple[Correction, ...] = ()
+    wordings: tuple[Wording, ...] = ()
+    sources: tuple[Source, ...] = ()
+    assignee: Name | None = None
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it speaks for a reviewer or a model."""
+        parts = self.verdicts, self.analyses, self.corrections, self.wordings, self.sources, self.assignee
+        return any(parts)
+
+    @property
+    def only_bulk(self) -> bool:
+        """Whether it has a label, which nobody gave it for itself."""
+        return {verdict.bulk for verdict in self.verdicts if not verdict.withdrawn_at} == {True}
 
 
 @dataclass(frozen=True)
@@ -140,6 +246,13 @@ class Item:
     """Oldest first, withdrawn ones included."""
     analyses: tuple[Scored, ...]
     corrections: tuple[Correction, ...]
+    wordings: tuple[Wording, ...]
+    """Each reviewer's latest, oldest first."""
+    sources: tuple[Source, ...]
+    """Oldest first, removed ones included."""
+    assignee: str | None
+    earlier_check: str | None
+    """Who has rated the same claim, and how, when the library was last asked."""
     problem: str | None
     """Why it cannot be scored."""
     opinions_wanted: int
@@ -154,6 +267,23 @@ class Item:
     @property
     def text(self) -> str:
         return self.case.text
+
+    @property
+    def wording(self) -> Wording | None:
+        return self.wordings[-1] if self.wordings else None
+
+    @property
+    def claim(self) -> str:
+        """As a reviewer has worded it, or else the item's text."""
+        return (self.wording and self.wording.claim) or self.text
+
+    @property
+    def claimant(self) -> str:
+        return self.wording.claimant if self.wording else ""
+
+    @property
+    def kept_sources(self) -> list[Source]:
+        return [source for source in self.sources if not source.removed]
 
     @property
     def picture(self) -> Picture | None:
@@ -180,7 +310,7 @@ class Item:
     def opinions(self) -> dict[str, Verdict]:
         """Each reviewer's latest verdict, oldest first, adjudications aside."""
         latest = {verdict.reviewer: verdict for verdict in self.standing if not verdict.adjudicated}
-        return dict(sorted(latest.items(), key=lambda entry: entry[1].at))
+        return dict(sorted(latest.items(), key=lambda entry: entry[1].moment))
 
     @property
     def adjudication(self) -> Verdict | None:
@@ -190,14 +320,32 @@ class Item:
     def settled(self) -> Verdict | None:
         """The verdict that is the label: the adjudicated one, else one on which the opinions agree.
 
-        Where they agree on the label and differ on the rating, it has no rating.
+        Where they agree on the label and differ on the rating, it has no rating. Where they agree on both,
+        it takes from the others the explanation or the evidence that it lacks.
         """
         opinions = list(self.opinions.values())
         if self.adjudication or len({verdict.choice for verdict in opinions}) != 1:
             return self.adjudication
         if self._ratings_differ():
             return opinions[-1].model_copy(update={"rating": None})
-        return next((verdict for verdict in reversed(opinions) if verdict.rating), opinions[-1])
+        chosen = next((verdict for verdict in reversed(opinions) if verdict.rating), opinions[-1])
+        lent = {
+            name: getattr(verdict, name)
+            for verdict in (*opinions, chosen)
+            for name in ("explanation", "evidence")
+            if getattr(verdict, name)
+        }
+        return chosen.model_copy(update=lent) if len(opinions) > 1 else chosen
+
+    @property
+    def deciding(self) -> list[Verdict]:
+        """The verdicts that its status follows from."""
+        return [self.adjudication] if self.adjudication else list(self.opinions.values())
+
+    @property
+    def considered(self) -> Verdict | None:
+        """The settled verdict, unless it was only given in bulk. Models are trained and measured on it."""
+        return None if all(verdict.bulk for verdict in self.deciding) else self.settled
 
     @property
     def status(self) -> Status:
@@ -217,6 +365,9 @@ class Item:
             verdicts=self.verdicts,
             analyses=self.analyses,
             corrections=self.corrections,
+            wordings=self.wordings,
+            sources=self.sources,
+            assignee=self.assignee,
         )
 
     def _ratings_differ(self) -> bool:

@@ -1,8 +1,10 @@
 """Earlier checks and passages, in plain words. They quote publishers: escape them where they are shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from engine.cases import Question, SubLabel
 from engine.retrieval.records import Difference, FactCheck, Match
+from explain.pair.wording import PICTURE_NAMES, TEXT_NAMES
 from explain.post.wording import as_percent
 
 SHOWN = 3
@@ -12,11 +14,23 @@ _DIFFERENCES: dict[Difference, str] = {
     "number": "the post gives another number",
     "place": "the post names another place",
 }
-_STANCES = {
-    "entailed": "Seems to support the claim",
-    "not_entailed": "Seems neither to support nor to refute the claim",
-    "refuted": "Seems to refute the claim",
+_SIDES: dict[Question, tuple[str, Mapping[SubLabel, str]]] = {
+    "text_label": ("text", TEXT_NAMES),
+    "image_label": ("picture", PICTURE_NAMES),
 }
+
+
+def label_words(question: Question, label: str) -> str:
+    """Such as "rumor", "text supported" or "picture altered"."""
+    if question not in _SIDES:
+        return label
+    return f"{_SIDES[question][0]} {label_name(question, label)}"
+
+
+def label_name(question: Question, label: str) -> str:
+    """Such as "rumor", "supported" or "altered"."""
+    names = _SIDES[question][1] if question in _SIDES else {}
+    return next((name for each, name in names.items() if each == label), label)
 
 
 def worth_showing(matches: Iterable[Match]) -> list[Match]:
@@ -40,9 +54,10 @@ def credit(check: FactCheck) -> str:
 
 
 def stance(label: str | None, probability: float | None) -> str:
+    """The model's reading of a passage."""
     if label is None or probability is None:
-        return "The model cannot judge this passage"
-    return f"{_STANCES[label]} ({as_percent(probability)})"
+        return "The model is unsure of this passage"
+    return f"The claim seems {label_name('text_label', label)} here ({as_percent(probability)})"
 
 
 def as_document(check: FactCheck) -> str:

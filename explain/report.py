@@ -1,4 +1,4 @@
-"""One item as a single HTML file that needs nothing else to open."""
+"""One item's finding, and the model's reasons if wanted, as an HTML file that needs nothing else to open."""
 
 import base64
 import io
@@ -35,9 +35,41 @@ class Section:
     bars: Sequence[tuple[str, float]] = ()
 
 
-def render(sections: Sequence[Section], footer: str) -> str:
+@dataclass(frozen=True)
+class Cited:
+    """One numbered source."""
+
+    title: str
+    url: str | None = None
+    remark: str = ""
+    quotes: Sequence[str] = ()
+    picture: Image.Image | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What people have found. It holds no private note and no reviewer's name."""
+
+    claim: str
+    standing: str
+    """How far the desk has come with it."""
+    claimant: str = ""
+    rating: str | None = None
+    label: str = ""
+    explanation: str = ""
+    sources: Sequence[Cited] = ()
+    pictures: Sequence[tuple[str, Image.Image]] = ()
+    """Each with its caption."""
+    original: str = ""
+    """The text as it came, if the claim was reworded."""
+    link: str | None = None
+    article_url: str | None = None
+    organisation: str | None = None
+
+
+def render(finding: Finding, appendix: Sequence[Section], footer: str) -> str:
     return _templates.get_template("report.html").render(
-        sections=sections, footer=footer, inline=_inline, signed=signed
+        finding=finding, sections=appendix, footer=footer, inline=_inline, signed=signed
     )
 
 

@@ -4,9 +4,9 @@ import io
 from collections import Counter
 
 import numpy as np
-from PIL import Image
+from PIL import ExifTags, Image
 
-from desk.records import Verdict
+from desk.records import History, Verdict
 from desk.review.people import ALONE
 from desk.review.verdicts import save_verdict
 from desk.rows import Row
@@ -26,6 +26,16 @@ def picture(seed, kind="PNG", size=(320, 240)):
     return content.getvalue()
 
 
+def photo(size=(320, 240)):
+    """A JPEG whose file says when, with what and where it was taken."""
+    exif = Image.Exif()
+    exif.update({ExifTags.Base.Make: "Canon", ExifTags.Base.Model: "Canon EOS 5D"})
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2011:08:24 09:30:00"
+    exif.get_ifd(ExifTags.IFD.GPSInfo).update({1: "N", 2: (48.0, 51.0, 30.0), 3: "E", 4: (2.0, 17.0, 40.0)})
+    Image.open(io.BytesIO(picture(1, size=size))).save(content := io.BytesIO(), "JPEG", exif=exif)
+    return content.getvalue()
+
+
 def add_cases(workspace, batch="batch", **cases):
     return add_rows(workspace, [Row(number, *each) for number, each in enumerate(cases.items(), 1)], batch)
 
@@ -33,6 +43,13 @@ def add_cases(workspace, batch="batch", **cases):
 def add_posts(workspace, count, batch="batch", prefix="p"):
     """With the ids p0, p1 and so on."""
     return add_cases(workspace, batch, **{f"{prefix}{n}": Post(f"Post {prefix}{n}") for n in range(count)})
+
+
+def add_pair_of(workspace, post, pair, source="https://example.org/source"):
+    """As version 0.1.0 stored a source. Returns the pair's id."""
+    row = Row(1, id := f"{post}+source", pair, columns={"source": source}, history=History(parent=post))
+    add_rows(workspace, [row], "Sources")
+    return id
 
 
 def judge(workspace, id, reviewer="Ada", label="rumor", **more):

@@ -1,33 +1,27 @@
 """A post or a pair with its analysis, the same on every page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import streamlit as st
 
-from desk.records import Verdict
-from desk.workspace import Workspace
-from engine.cases import Case, Post
+from engine.cases import Post
 from engine.entities.records import Entity
 from engine.khicl.records import PostAnalysis
-from engine.predictions import Prediction
 from ui.post.view import show_post
-from ui.report import report_button
+from ui.report import report_buttons
+from ui.review.subject import Subject
 from ui.text import plain
 from ui.what_if import what_if
 
 
 def show_case(
-    workspace: Workspace,
-    case: Case,
-    analysis: Prediction | None,
+    subject: Subject,
     *,
     key: str,
-    blur: bool = False,
-    on_correction: Callable[[tuple[Entity, ...]], None] | None = None,
-    verdicts: Sequence[Verdict] = (),
-    show_checks: Callable[[], None] = lambda: None,
+    on_correction: Callable[[tuple[Entity, ...]], None],
+    show_checks: Callable[[], None],
 ) -> None:
-    """`verdicts` go into the report that can be downloaded here."""
+    workspace, case, analysis, blur = subject.workspace, subject.case, subject.analysis, subject.blur
     if isinstance(case, Post):
         assert analysis is None or analysis.kind == "post"
         show_post(
@@ -44,13 +38,15 @@ def show_case(
 
         assert analysis is None or analysis.kind == "pair"
         show_pair(workspace, case, analysis, key=key, blur=blur)
-    if analysis is None:
+    if subject.seen.hidden:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
+        report_buttons(workspace, case, subject.item.id if subject.item else None, analysis, key=key)
+        if analysis is None:
+            return
         trying = st.toggle(
             "What if…", key=f"{key}-trying", help="Change the input and compare. Nothing is stored."
         )
-        report_button(workspace, case, analysis, verdicts, key=key)
         if not isinstance(analysis, PostAnalysis):  # That one names it beside its reasons.
             st.caption(f"Model {plain(analysis.model)}", width="content")
     if trying:

@@ -30,7 +30,9 @@ _OFFERS = {
         "Bundle for another desk", "factloupe.zip", "Every item with its pictures and its whole history."
     ),
     Format.CLAIMREVIEW: _Offer(
-        "ClaimReview", "claimreview.json", "Settled ratings. One without a published article is a draft."
+        "ClaimReview",
+        "claimreview.json",
+        "Settled ratings. Safe to paste into a page. One without a published article is a draft.",
     ),
     Format.DATASET: _Offer(
         "Hugging Face data set", "dataset.zip", "Settled labels with their pictures, and a data card."

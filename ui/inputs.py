@@ -1,4 +1,4 @@
-"""The boxes in which a post or a pair is typed or uploaded."""
+"""The boxes in which a post or a pair is typed, pasted or uploaded. They keep what they were given."""
 
 import streamlit as st
 
@@ -6,55 +6,100 @@ from desk.jobs.processes import in_model_process
 from desk.scoring.what_if import lettering_of
 from engine.errors import FactloupeError
 from engine.pictures import MAX_BYTES, open_picture
+from ui.notices import attempt
+from ui.pictures import address_of
 from ui.text import plain
+
+PREVIEW_SIDE = 120
+
+
+def has_problem(key: str) -> bool:
+    """Whether the file last given to this box could not be read. Nothing is to be done without it."""
+    return bool(st.session_state.get(f"{key}-problem"))
+
+
+def fill_box(key: str, content: str | bytes | None) -> None:
+    """Puts a text or a picture in a box, in place of any file. Call it from a callback."""
+    state = st.session_state
+    state[key], state[f"{key}-problem"], state[f"{key}-round"] = (
+        content,
+        None,
+        state.get(f"{key}-round", 0) + 1,
+    )
 
 
 def picture_input(label: str, key: str) -> bytes | None:
-    """Any file is taken, since a picture's name often does not say what it is."""
-    if not (file := st.file_uploader(label, key=key, max_upload_size=MAX_BYTES >> 20)):
-        return None
-    try:
-        if st.session_state.get(f"{key}-opened") != file.file_id:
-            open_picture(file.getvalue())
-            st.session_state[f"{key}-opened"] = file.file_id
-    except FactloupeError as error:
-        st.error(plain(str(error)))
-        return None
-    return file.getvalue()
+    """Any file is taken, since a picture's name often does not say what it is. typing.js pastes into it."""
+    state, file_key = st.session_state, _file_key(key)
+
+    def take() -> None:
+        state[key] = state[f"{key}-problem"] = None
+        try:
+            if file := state[file_key]:
+                open_picture(file.getvalue())
+                state[key] = file.getvalue()
+        except FactloupeError as error:
+            state[f"{key}-problem"] = f"{file.name}: {error}"
+
+    with st.container(key=f"picture-box-{key}", horizontal=True, vertical_alignment="center"):
+        st.file_uploader(
+            f"{label} :gray[(a file, or paste it)]",
+            key=file_key,
+            on_change=take,
+            max_upload_size=MAX_BYTES >> 20,
+        )
+        if picture := state.get(key):
+            with st.container(width="content", gap=None):
+                st.image(address_of(picture, PREVIEW_SIDE))
+                st.button("Remove", f"{key}-remove", type="tertiary", on_click=fill_box, args=(key, None))
+    _show_problem(key, None)
+    return picture
 
 
 def lettering_button(picture: bytes | None, text_key: str) -> None:
-    """For a screenshot: fills the text box of `text_key` with what the picture says."""
+    """For a screenshot: adds what the picture says to the text box of `text_key`."""
 
     def fill() -> None:
-        if text := in_model_process(lettering_of, picture or b""):
-            st.session_state[text_key] = text
-        else:
+        typed = st.session_state.get(text_key, "")
+        if not (lettering := in_model_process(lettering_of, picture or b"")):
             st.toast("No lettering was found in the picture.")
+        elif lettering not in typed:
+            st.session_state[text_key] = f"{typed.rstrip()}\n\n{lettering}".lstrip()
 
     if picture:
-        st.button("Use the picture's lettering as the text", key=f"{text_key}-lettering", on_click=fill)
+        st.button(
+            "Add the picture's lettering to the text", f"{text_key}-lettering", on_click=attempt, args=(fill,)
+        )
 
 
 def document_input(key: str) -> str:
     """Pasted, or filled from a file and then still editable."""
+    state, file_key = st.session_state, _file_key(key)
 
     def fill() -> None:
         from desk.intake.documents import read_document
 
+        state[f"{key}-problem"] = None
         try:
-            if file := st.session_state[f"{key}-file"]:
-                st.session_state[key] = read_document(file.name, file.getvalue())
+            if file := state[file_key]:
+                state[key] = read_document(file.name, file.getvalue())
         except FactloupeError as error:
-            st.session_state[f"{key}-problem"] = str(error)
+            state[f"{key}-problem"] = str(error)
 
-    text = st.text_area("Document", key=key, height=110)
+    text = st.text_area("Document", key=key, height=110, persist_state="session")
     st.file_uploader(
-        "Or its file: PDF, Word, a saved web page or text",
-        key=f"{key}-file",
-        on_change=fill,
-        max_upload_size=100,
+        "Or its file: PDF, Word, a saved web page or text", key=file_key, on_change=fill, max_upload_size=100
     )
-    if problem := st.session_state.pop(f"{key}-problem", None):
-        st.error(plain(problem))
+    _show_problem(key, text)
     return text
+
+
+def _file_key(key: str) -> str:
+    """An uploader is emptied only by giving it another key."""
+    return f"{key}-file-{st.session_state.get(f'{key}-round', 0)}"
+
+
+def _show_problem(key: str, without: str | None) -> None:
+    if has_problem(key):
+        st.error(plain(st.session_state[f"{key}-problem"]))
+        st.button("Go on without that file", f"{key}-without", on_click=fill_box, args=(key, without))

@@ -1,17 +1,21 @@
-"""Small ways to show and reach a stored item, shared by Review, History and Desk."""
+"""Small ways to show and reach a stored item, shared by the pages."""
 
-from datetime import datetime, timedelta, timezone
+from collections.abc import Mapping
+from datetime import datetime
 from typing import Literal
 
 import streamlit as st
 
-from desk.records import Item, Verdict
+from desk.records import Answer, Item, Verdict
 from desk.review import queue
+from desk.review.history import Fate, fate_of
 from desk.states import Status
+from desk.storage.progress import batch_names
 from desk.workspace import Workspace
-from ui.people import reviewer
-from ui.text import marked, plain
-from ui.verdict import summary
+from ui.notices import succeeds
+from ui.people import local_zone, reviewer
+from ui.shell import go_to
+from ui.text import marked, plain, shortened
 
 STATUSES: dict[Status, str] = {
     Status.OPEN: "Not judged",
@@ -22,39 +26,48 @@ STATUSES: dict[Status, str] = {
 
 
 def excerpt(item: Item, length: int) -> str:
-    text = " ".join(item.text[: length * 4].split())
-    return text[:length] + "…" * (len(text) > length) or f"(no text) {item.id}"
+    return shortened(item.text, length) or f"(no text) {item.id}"
+
+
+def summary(answer: Answer) -> str:
+    return answer.in_words + (f"; rated {answer.rating}" if answer.rating else "")
 
 
 def local_time(moment: datetime) -> str:
-    zone = timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
-    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M}"
+    return f"{moment.astimezone(local_zone()):%Y-%m-%d %H:%M}"
 
 
 def circumstances(verdict: Verdict) -> str:
     marks = {
         "adjudicated": verdict.adjudicated,
         "blind": verdict.blind,
+        "bulk": verdict.bulk,
         f"copied from {verdict.copied_from}": verdict.copied_from,
-        "undone": verdict.withdrawn_at,
     }
     return ", ".join(mark for mark, holds in marks.items() if holds)
 
 
-def show_verdict(verdict: Verdict) -> None:
+def show_verdict(verdict: Verdict, item: Item | None = None) -> None:
+    """With its `item`, also what became of it, and its evidence."""
+    fate = fate_of(item, verdict) if item else None
+    said = f"~~{plain(summary(verdict))}~~" if fate == Fate.UNDONE else plain(summary(verdict))
+    how = ", ".join(filter(None, [fate, local_time(verdict.at), circumstances(verdict)]))
+    document = item.case.texts.get("document", "") if item else ""
+    parts = [
+        ("Explanation", verdict.explanation),
+        ("Note", verdict.note),
+        *(("Evidence", document[span.start : span.end]) for span in verdict.evidence),
+    ]
     with st.container(gap=None):
-        how = ", ".join(filter(None, [local_time(verdict.at), circumstances(verdict)]))
-        st.markdown(f"**{plain(verdict.reviewer)}**: {plain(summary(verdict))} :gray[({plain(how)})]")
-        if verdict.note:
-            marked(verdict.note)
+        st.markdown(f"**{plain(verdict.reviewer)}**: {said} :gray[({plain(how)})]")
+        if written := "\n".join(f"{name}: {text}" for name, text in parts if text):
+            marked(written)
         for link in (*verdict.sources, *filter(None, [verdict.article_url])):
             show_link(link)
 
 
 def show_link(url: str) -> None:
-    st.link_button(
-        plain(url[:70] + "…" * (len(url) > 70)), url, type="tertiary", icon=":material/open_in_new:"
-    )
+    st.link_button(plain(shortened(url, 70)), url, type="tertiary", icon=":material/open_in_new:")
 
 
 def open_button(
@@ -64,12 +77,27 @@ def open_button(
     *,
     key: str,
     type: Literal["secondary", "tertiary"] = "secondary",
-) -> bool:
-    """Puts the item in the reviewer's hand. `label` is Markdown."""
-    name = reviewer()
+    filters: Mapping[str, object] | None = None,
+) -> None:
+    """`label` is Markdown."""
+    if st.button(label, key=f"{key}-{item.key}", type=type):
+        open_item(workspace, item, filters or {})
 
-    def take() -> None:
-        queue.take_item(workspace, name or "", item.id)
-        st.session_state["listing"] = False
 
-    return st.button(label, key=f"{key}-{item.key}", on_click=take, type=type, disabled=not name)
+def open_item(workspace: Workspace, item: Item, filters: Mapping[str, object]) -> None:
+    """Puts the item in the reviewer's hand and goes to Review with these filters, or says why not."""
+    if not (name := reviewer()):
+        st.toast("Give your name first, under Your name.")
+    elif succeeds(queue.take_item, workspace, name, item.id):
+        go_to("review", filters)
+
+
+def start_reviewing(workspace: Workspace, filters: Mapping[str, object]) -> None:
+    """Goes to Review. With filters, to the first item that passes them, and not the one that was in hand."""
+    if filters and (name := reviewer()):
+        queue.put_back(workspace, name)
+    go_to("review", filters)
+
+
+def review_batch(workspace: Workspace, batch: str | None) -> None:
+    start_reviewing(workspace, {"batch": batch} if batch in batch_names(workspace) else {})

@@ -6,6 +6,7 @@ from desk.jobs.queues import cancel, recent
 from desk.jobs.records import Job, Work
 from desk.states import JobState
 from desk.workspace import Workspace
+from ui.notices import attempt
 from ui.status import show_downloads
 from ui.text import plain
 
@@ -20,6 +21,6 @@ def watch_job(workspace: Workspace, watched: Job[Work], when_cancelling: str) ->
         st.info(when_cancelling)
         return
     st.progress(job.done, plain(job.step))
-    st.button("Cancel", f"cancel-{job.token}", on_click=cancel, args=(workspace, job.token))
+    st.button("Cancel", f"cancel-{job.token}", on_click=attempt, args=(cancel, workspace, job.token))
     if job.work.needs_models:
         show_downloads(st.container())

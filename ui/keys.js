@@ -1,30 +1,47 @@
-// Streamlit's shortcuts press buttons. This adds the keys that it has no option for.
-if (!window.factloupeKeys) {
-  window.factloupeKeys = true;
-  const find = (selector) => document.querySelectorAll(selector);
-  const moves = {
-    n: () => find('[class*="-verdict-note"] textarea')[0]?.focus(),
-    "/": () => find(".st-key-search input")[0]?.focus(),
-  };
-  [..."7890"].forEach((key, place) => {
-    moves[key] = () => find('[class*="-verdict-rating"] input')[place]?.click();
-  });
+// Streamlit's shortcuts press buttons. This adds the keys that it has no option for, and holds back stray ones.
+const RATING_KEYS = "7890jkl";
+const TYPING_MS = 1000;
+const BOX = 'textarea, select, input:not([type="radio"], [type="checkbox"])';
+const OVERLAY = '[role="dialog"], [role="menu"], [role="listbox"], [data-testid="stPopoverBody"]';
 
-  window.addEventListener("keydown", (event) => {
-    if (event.target.matches('textarea, input:not([type="radio"], [type="checkbox"])')) {
-      if (event.key === "Escape" || (event.key === "Enter" && event.target.closest(".st-key-search"))) {
-        setTimeout(() => event.target.blur());
-      }
-    } else if (event.repeat && /^\w$/.test(event.key)) {
-      // A held key would go on to label the items that follow.
-      event.stopImmediatePropagation();
-    } else if (moves[event.key] && !(event.ctrlKey || event.metaKey || event.altKey)) {
-      event.preventDefault();
-      moves[event.key]();
-    } else if (event.target.matches("input") && /^\w$/.test(event.key)) {
-      // Streamlit takes a ticked box or a radio button for a place to type, and would drop the shortcut.
-      event.target.blur();
-      document.body.dispatchEvent(new KeyboardEvent("keydown", event));
-    }
-  }, true);
+const focus = (selector) => () => document.querySelector(selector)?.focus();
+const moves = {
+  n: focus('[class*="-verdict-note"] textarea'),
+  e: focus('[class*="-verdict-explanation"] textarea'),
+  "/": focus(".st-key-search input"),
+};
+[...RATING_KEYS].forEach((key, place) => {
+  moves[key] = () => document.querySelectorAll('[class*="-verdict-rating"] [role="radio"]')[place]?.click();
+});
+const isShortcut = (key) => key in moves || /^[1-6su]$/.test(key);
+let typedAt = -Infinity;
+
+// On a keyboard in another script, a key counts as the Latin one in its place.
+function keyOf(event) {
+  const latin = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key) && /^Key/.test(event.code);
+  return (latin ? event.code.slice(3) : event.key).toLowerCase();
 }
+
+window.addEventListener("keydown", (event) => {
+  const key = keyOf(event), [target] = event.composedPath();
+  if (target.matches?.(BOX)) {
+    if (event.key === "Escape" || (event.key === "Enter" && target.closest(".st-key-search"))) {
+      setTimeout(() => target.blur());
+    }
+    return;
+  }
+  if (key.length !== 1 || key === " " || event.ctrlKey || event.metaKey || event.altKey) return;
+  const covered = target.closest?.("dialog") || [...document.querySelectorAll(OVERLAY)].some((each) => each.checkVisibility());
+  // Somebody who types a sentence outside any box means no shortcut, and a held key would label what follows.
+  if (covered || event.repeat || !isShortcut(key) || event.timeStamp - typedAt < TYPING_MS) {
+    if (!covered && !event.repeat) typedAt = event.timeStamp;
+    event.stopImmediatePropagation();
+  } else if (key in moves) {
+    event.preventDefault();
+    moves[key]();
+  } else if (target.matches?.("input")) {
+    // Streamlit takes a ticked box or a radio button for a place to type, and would drop the shortcut.
+    target.blur();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", event));
+  }
+}, true);

@@ -1,5 +1,6 @@
 """Who is at the screen."""
 
+from datetime import timedelta, timezone
 from urllib.parse import quote, unquote
 
 import streamlit as st
@@ -26,6 +27,10 @@ def reviewer() -> str | None:
     """The name on their token, or the one that they gave this browser."""
     given = st.session_state.get("reviewer") or unquote(st.context.cookies.get(NAME_COOKIE, ""))
     return person().name or storable(given).strip()[:200] or None
+
+
+def local_zone() -> timezone:
+    return timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
 
 
 def ask_name() -> None:

@@ -1,8 +1,10 @@
 """What surrounds every page."""
 
+import base64
 import importlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -16,6 +18,7 @@ from ui.text import plain
 
 # The title, the module in `ui.pages`, the icon, and the permission that it needs. The first is the default.
 PAGES = [
+    ("Inbox", "inbox", "inbox", None),
     ("Check", "check", "search", None),
     ("Import", "intake", "upload", None),
     ("Review", "review", "rule", None),
@@ -26,20 +29,34 @@ PAGES = [
     ("Models", "models", "model_training", Permission.MANAGE_MODELS),
     ("Learn", "learn", "school", None),
 ]
+SCRIPTS = ("keys.js", "typing.js", "signed_in.js")
 
 
 def main() -> None:
     st.set_page_config(page_title="Factloupe", page_icon="🔎", layout="wide")
     with downloads_shown():
-        st.navigation(list(_pages().values()), position="top").run()
+        chosen = st.navigation(list(_pages().values()), position="top")
+        st.session_state["arrived"] = st.session_state.get("last page") != chosen.url_path
+        st.session_state["last page"] = chosen.url_path
+        st.session_state.update(st.session_state.pop("carried", {}))
+        chosen.run()
     show_device()
     remember_name()
-    keys = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
-    st.html(f"<script>{keys}</script>", unsafe_allow_javascript=True)
+    st.html(f"<script>{_scripts()}</script>", unsafe_allow_javascript=True)
 
 
-def go_to(module: str) -> None:
-    st.switch_page(_pages()[module])
+def go_to(module: str, widgets: Mapping[str, object] | None = None, **parameters: str) -> None:
+    """Opens a page afresh, even from itself, with these values in its `widgets` and its address.
+
+    Streamlit drops from the address whatever a widget of the page before was bound to.
+    """
+    st.session_state.update({"last page": None, "carried": widgets or {}})
+    st.switch_page(_pages()[module], query_params=parameters)
+
+
+def just_arrived() -> bool:
+    """Whether the page is being drawn for the first time since it was opened."""
+    return st.session_state.get("arrived", True)
 
 
 def show_error(error: Exception) -> bool:
@@ -52,6 +69,14 @@ def show_error(error: Exception) -> bool:
             "Something went wrong on this page. Saved verdicts are safe. The server's log has the details."
         )
     return True
+
+
+@cache
+def _scripts() -> str:
+    """They run once in a window. Sent as base64, since Streamlit drops a script that seems to hold markup."""
+    parts = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS)
+    module = base64.b64encode("".join(f"{{{part}}}" for part in parts).encode()).decode()
+    return f'import("data:text/javascript;base64,{module}").then(() => {{ window.factloupeKeys = true; }})'
 
 
 def _pages() -> dict[str, st.Page]:

@@ -18,5 +18,11 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
 
 
+def shortened(text: str, length: int) -> str:
+    """On one line, with an ellipsis where it is cut."""
+    line = " ".join(text[: length * 4].split())
+    return line[:length] + "…" * (len(line) > length)
+
+
 def marked(text: str, marks: Iterable[Mark] = ()) -> None:
     st.html(marked_html(text, marks))

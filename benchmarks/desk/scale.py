@@ -15,8 +15,9 @@ from benchmarks.desk.rows import rows
 from desk.records import History, Verdict
 from desk.review import queue
 from desk.review.agreement import agreement
+from desk.review.history import HistoryQuery, find_verdicts
 from desk.review.queue import Filters, list_items
-from desk.review.verdicts import recent_verdicts, save_verdict
+from desk.review.verdicts import save_verdict
 from desk.rows import Row
 from desk.storage import progress, store
 from desk.storage.adding import add_rows
@@ -68,7 +69,7 @@ def steps(workspace: Workspace) -> dict[str, Callable[[], object]]:
         "Search, a word in 1 post of 25,000": listing(search="word40000"),
         "Search, two words": listing(search="word3 word50"),
         "Search, no match": listing(search="nothing"),
-        "History": lambda: recent_verdicts(workspace, 100),
+        "History": lambda: find_verdicts(workspace, HistoryQuery(), "Cy", 100),
         "Desk: progress": lambda: (progress.batches(workspace), progress.verdict_counts(workspace)),
         "Desk: agreement": lambda: agreement(workspace),
     }

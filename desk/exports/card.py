@@ -48,7 +48,8 @@ from datasets import load_dataset
 | With a picture | {{ tally.marks.pictured }} |
 | Judged by two people or more | {{ tally.marks.several }} |
 | Adjudicated | {{ tally.marks.adjudicated }} |
-| Labelled in bulk, as a copy of another item | {{ tally.marks.bulk }} |
+| Labelled in bulk: as a copy of another item, or with many others | {{ tally.marks.bulk }} |
+| With evidence marked in the document | {{ tally.marks.evidence }} |
 
 Reviewers: {{ tally.reviewers | length }}. Verdicts: {{ tally.marks.verdicts }}, of which blind: \
 {{ tally.marks.blind }}. The others were given where
@@ -94,6 +95,7 @@ class Tally:
             several=int(row["opinions"] > 1),
             adjudicated=int(row["adjudicated"]),
             bulk=int(row["bulk"]),
+            evidence=int(bool(row.get("evidence"))),
             verdicts=len(verdicts),
             blind=sum(verdict.blind for verdict in verdicts),
         )

@@ -25,9 +25,11 @@ _OWN = {
     "post": {"text": "string", "image": "image", "more_images": "images", "label": "string"},
     "pair": dict.fromkeys(("claim", "document"), "string")
     | dict.fromkeys(("claim_image", "document_image"), "image")
-    | dict.fromkeys(("label", "text_label", "image_label"), "string"),
+    | dict.fromkeys(("label", "text_label", "image_label"), "string")
+    | {"evidence": "spans"},
 }
 _PICTURE = pa.struct({"bytes": pa.binary(), "path": pa.string()})
+_SPAN = {"start": "int64", "end": "int64", "text": "string"}
 _GROUP_BYTES = 32 * 2**20
 
 
@@ -84,8 +86,13 @@ def _row(item: Item, export: Export) -> dict[str, Any]:
 def _schema(kind: str) -> pa.Schema:
     """With the metadata from which `datasets` learns which columns are pictures."""
     columns = {"id": "string"} | _OWN[kind] | _COMMON | _GROUPING
-    types = {"image": _PICTURE, "images": pa.list_(_PICTURE)}
-    features = {"image": {"_type": "Image"}, "images": [{"_type": "Image"}]}
+    span = pa.struct({name: pa.type_for_alias(sort) for name, sort in _SPAN.items()})
+    types = {"image": _PICTURE, "images": pa.list_(_PICTURE), "spans": pa.list_(span)}
+    features = {
+        "image": {"_type": "Image"},
+        "images": [{"_type": "Image"}],
+        "spans": [{name: {"_type": "Value", "dtype": sort} for name, sort in _SPAN.items()}],
+    }
     described = {
         name: features.get(sort, {"_type": "Value", "dtype": sort}) for name, sort in columns.items()
     }

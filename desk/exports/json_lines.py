@@ -2,7 +2,7 @@
 
 import shutil
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -15,10 +15,12 @@ def write_jsonl(export: Export, out: IO[bytes]) -> None:
     out.writelines(json_bytes(record(item, export.place)) + b"\n" for item in export.items)
 
 
-def write_array(values: Iterable[object], out: IO[bytes]) -> None:
+def write_array(
+    values: Iterable[object], out: IO[bytes], encode: Callable[[object], bytes] = json_bytes
+) -> None:
     out.write(b"[")
     for position, value in enumerate(values):
-        out.write((b",\n" if position else b"\n") + json_bytes(value))
+        out.write((b",\n" if position else b"\n") + encode(value))
     out.write(b"\n]\n")
 
 

@@ -8,7 +8,7 @@ from typing import IO, Any
 from desk.exports.json_lines import write_array
 from desk.exports.portable import portable
 from desk.exports.records import Export, record
-from desk.intake.label_studio import result_id
+from desk.intake.label_studio import annotation_mark, evidence_results
 from desk.intake.own import LABEL_FIELDS, TEXT_FIELDS
 from desk.intake.values import as_text
 from desk.records import Item, Verdict
@@ -20,6 +20,7 @@ CONFIG = """\
   <Text name="claim" value="$claim"/>
   <Image name="claim_image" value="$claim_image" maxWidth="500px"/>
   <Text name="document" value="$document"/>
+  <Labels name="evidence" toName="document"><Label value="evidence"/></Labels>
   <Image name="document_image" value="$document_image" maxWidth="500px"/>
   <Header size="5" value="For a post: was it unverified when posted?"/>
   <Choices name="label" toName="text" showInline="true">
@@ -61,16 +62,20 @@ def _task(item: Item, export: Export) -> dict[str, Any]:
     data = dict.fromkeys((*TEXT_FIELDS, "image", "claim_image", "document_image"), "")
     data |= {name: as_text(value) for name, value in record(item, embed, analyses=False).items()}
     verdicts = [*item.opinions.values(), *filter(None, [item.adjudication])]
-    annotations = [{"result": _marked(verdict), "ground_truth": verdict.adjudicated} for verdict in verdicts]
+    annotations = [
+        {"result": _marked(item, verdict), "ground_truth": verdict.adjudicated} for verdict in verdicts
+    ]
     return {"data": data, "annotations": annotations, "predictions": _predictions(item)}
 
 
-def _marked(verdict: Verdict) -> list[dict[str, Any]]:
+def _marked(item: Item, verdict: Verdict) -> list[dict[str, Any]]:
     """Predictions get no such mark: an annotator who accepts one keeps its ids, and that is a new verdict."""
     choices = verdict.model_dump(include=set(LABEL_FIELDS))
-    return [
-        each | {"id": result_id(each["from_name"], choices[each["from_name"]])} for each in _results(choices)
+    marked = [
+        each | {"id": annotation_mark(each["from_name"], choices[each["from_name"]], verdict.evidence)}
+        for each in _results(choices)
     ]
+    return marked + evidence_results(item.case.texts.get("document", ""), verdict.evidence)
 
 
 def _predictions(item: Item) -> list[dict[str, Any]]:

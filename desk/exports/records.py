@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from desk.intake.own import OWN_MARK, exported_name
-from desk.records import Item, Verdict
+from desk.intake.own import OWN_MARK, VERSION, exported_name
+from desk.records import Item
 from desk.review.agreement import Agreement
+from desk.storage.settings import Settings
 from engine.cases import Post
+from engine.records import Span
 
 
 def picture_name(picture: Path) -> str:
@@ -24,6 +26,7 @@ class Export:
     place: Callable[[Path], str] = picture_name
     """Puts a stored picture where the export's reader will look, and says where that is."""
     agreement: Callable[[], list[Agreement]] = list
+    settings: Settings = field(default_factory=Settings)
     notes: list[str] = field(default_factory=list)
 
     def left_out(self, count: int, why: str) -> None:
@@ -36,16 +39,16 @@ def pictures_of(item: Item) -> dict[str, Path | None]:
     return {name: side if isinstance(side, Path) else None for name, side in item.case.pictures.items()}
 
 
-def deciding_verdicts(item: Item) -> list[Verdict]:
-    """Those behind a settled item's label."""
-    return [item.adjudication] if item.adjudication else list(item.opinions.values())
+def quotations(text: str, spans: Iterable[Span]) -> list[dict[str, Any]]:
+    return [{**dict(span), "text": text[span.start : span.end]} for span in spans]
 
 
 def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -> dict[str, Any]:
     history = item.history.model_dump(mode="json", exclude=None if analyses else {"analyses"})
     verdicts = history.pop("verdicts")
-    # Withdrawn verdicts stand apart, so that no reader counts them by mistake.
+    # Withdrawn verdicts and removed sources stand apart, so that no reader counts them by mistake.
     history["verdicts"] = [verdict for verdict in verdicts if verdict["withdrawn_at"]]
+    history["sources"] = [source for source in history["sources"] if source["removed"]]
     history |= {
         "opinions": item.opinions_wanted if item.opinions_wanted > 1 else None,
         "blind": item.blind,
@@ -59,12 +62,13 @@ def record(item: Item, place: Callable[[Path], str], *, analyses: bool = True) -
         **{name: picture and place(picture) for name, picture in pictures_of(item).items()},
         **({"more_images": [place(picture) for picture in item.more_images]} if item.more_images else {}),
         **_labels(item),
+        **_casework(item),
         **_suggestion(item),
         "batch": item.batch,
         **{exported_name(name): value for name, value in item.columns.items()},
         "verdicts": [verdict for verdict in verdicts if not verdict["withdrawn_at"]],
         "history": {name: value for name, value in history.items() if value},
-        OWN_MARK: 1,
+        OWN_MARK: VERSION,
     }
 
 
@@ -78,7 +82,7 @@ def _labels(item: Item) -> dict[str, Any]:
     fields["status"] = item.status
     fields["label_source"] = "verdict" if verdict else "file" if labels and any(labels.choice) else None
     if verdict:
-        deciding = deciding_verdicts(item)
+        deciding = item.deciding
         fields |= {
             "rating": verdict.rating,
             "reviewers": ", ".join(each.reviewer for each in deciding),
@@ -86,9 +90,26 @@ def _labels(item: Item) -> dict[str, Any]:
             "sources": " ".join(verdict.sources),
             "article_url": verdict.article_url,
             "blind": all(each.blind for each in deciding),
-            "bulk": any(each.copied_from is not None for each in deciding),
+            "bulk": any(each.bulk or each.copied_from is not None for each in deciding),
+            "explanation": verdict.explanation,
         }
+        if item.kind == "pair":
+            fields["evidence"] = quotations(item.case.texts["document"], verdict.evidence)
     return fields
+
+
+def _casework(item: Item) -> dict[str, Any]:
+    sources = [
+        source.model_dump(mode="json", exclude={"removed"})
+        | {"quotes": quotations(source.text, source.quotes)}
+        for source in item.kept_sources
+    ]
+    fields = {
+        "claim_reviewed": item.wording and item.wording.claim,
+        "claimant": item.claimant,
+        "item_sources": sources,
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
 def _suggestion(item: Item) -> dict[str, Any]:

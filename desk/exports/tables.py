@@ -68,7 +68,7 @@ def write_xlsx(export: Export, out: IO[bytes]) -> None:
                 raise FactloupeError(f"A sheet holds {SHEET_ROWS:,} rows. Export one batch, or use CSV.")
             for place, (name, start) in enumerate(parts):
                 if cell := row.get(name, "")[start : start + CELL_CHARACTERS]:
-                    if name in ("priority", "rumor_probability"):
+                    if name in ("priority", "rumor_probability", "mismatch"):
                         sheet.write_number(number, place, float(cell))
                     else:
                         _write_text(sheet, number, place, cell)

@@ -18,6 +18,7 @@ from desk.exports.tables import write_csv, write_xlsx
 from desk.review.agreement import agreement
 from desk.storage.loading import every_item
 from desk.storage.progress import batch_names
+from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from engine.atomic import atomic_file
 from engine.errors import FactloupeError
@@ -100,7 +101,9 @@ def _write(
 ) -> list[str]:
     if batch is not None and batch not in batch_names(workspace):
         raise FactloupeError(f"There is no batch {batch!r}.")
-    exported = Export(every_item(workspace, batch), place, lambda: agreement(workspace, batch))
+    exported = Export(
+        every_item(workspace, batch), place, lambda: agreement(workspace, batch), read_settings(workspace)
+    )
     with _faults_explained():
         _WRITERS[format](exported, out)
         out.flush()

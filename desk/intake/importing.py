@@ -59,11 +59,7 @@ def import_rows(
             if isinstance(row, Rejected):
                 reject(row)
                 continue
-            if (
-                not with_history
-                and (past := row.history)
-                and (past.verdicts or past.analyses or past.corrections)
-            ):
+            if not with_history and row.history and row.history.has_work:
                 reject(
                     Rejected(row.number, "It carries verdicts or analyses, which only an admin may import.")
                 )

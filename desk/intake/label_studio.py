@@ -1,6 +1,8 @@
 """Label Studio's tasks. Each annotation becomes a verdict; skips and predictions do not."""
 
 import hashlib
+import zlib
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,6 +13,7 @@ from desk.intake.own import LABEL_FIELDS, OWN_MARK
 from desk.intake.values import as_text, member, members
 from desk.records import Moment, Verdict, now, storable
 from desk.rows import Cells
+from engine.records import Span
 
 _MOMENT = TypeAdapter(Moment)
 
@@ -22,6 +25,34 @@ def is_task(value: dict[str, Any]) -> bool:
 def result_id(name: str, choice: str) -> str:
     """Marks a choice that we exported. Label Studio keeps the id, so we can tell it from one made there."""
     return f"factloupe-{name}-{choice}"
+
+
+def evidence_results(document: str, evidence: Iterable[Span]) -> list[dict[str, Any]]:
+    """Marked passages as Label Studio's regions, whose offsets count code points as Python's do."""
+    return [
+        {
+            "id": result_id("evidence", f"{span.start}-{span.end}"),
+            "from_name": "evidence",
+            "to_name": "document",
+            "type": "labels",
+            "value": {**dict(span), "text": document[span.start : span.end], "labels": ["evidence"]},
+        }
+        for span in evidence
+    ]
+
+
+def _evidence(annotation: dict[str, Any]) -> tuple[Span, ...]:
+    regions = (each for each in members(annotation, "result") if each.get("from_name") == "evidence")
+    ends = ((member(each, "value", "start"), member(each, "value", "end")) for each in regions)
+    return tuple(
+        Span(start=start, end=end) for start, end in ends if isinstance(start, int) and isinstance(end, int)
+    )
+
+
+def annotation_mark(name: str, choice: str, evidence: Iterable[Span]) -> str:
+    """The id of an exported choice. It covers the evidence, so that a region taken away is noticed too."""
+    spans = sorted((span.start, span.end) for span in evidence)
+    return result_id(name, choice) + (f"-{zlib.crc32(repr(spans).encode()):x}" if spans else "")
 
 
 def task_cells(number: int, task: dict[str, Any]) -> Cells:
@@ -62,8 +93,10 @@ def _choices(annotation: dict[str, Any]) -> dict[str, str]:
 
 def _exported(annotation: dict[str, Any]) -> bool:
     """Whether it is a verdict of ours, unchanged. The task's data holds those in full."""
-    marks = {result_id(name, choice) for name, choice in _choices(annotation).items()}
-    return marks == {as_text(result.get("id")) for result in members(annotation, "result")}
+    evidence = _evidence(annotation)
+    marks = {annotation_mark(name, choice, evidence) for name, choice in _choices(annotation).items()}
+    others = (each for each in members(annotation, "result") if each.get("from_name") != "evidence")
+    return marks == {as_text(result.get("id")) for result in others}
 
 
 def _verdict(annotation: dict[str, Any], task: dict[str, Any]) -> Verdict | None:
@@ -81,6 +114,7 @@ def _verdict(annotation: dict[str, Any], task: dict[str, Any]) -> Verdict | None
         label=label,
         text_label=text_label,
         image_label=image_label,
+        evidence=_evidence(annotation)[:1000] if text_label else (),
         reviewer=storable(name[:200]),
         token=hashlib.sha256(storable(as_text(identity)).encode()).hexdigest()[:32],
         at=_moment(as_text(annotation.get("updated_at") or annotation.get("created_at"))),

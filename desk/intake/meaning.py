@@ -11,7 +11,7 @@ from desk.intake.columns import Layout, simplified
 from desk.intake.folders import PictureFolder, is_url, references
 from desk.intake.histories import read_history
 from desk.intake.limits import MAX_PICTURES, MAX_TEXT
-from desk.intake.own import OWN_FIELDS, OWN_MARK, original_name
+from desk.intake.own import OWN_MARK, original_name, own_fields
 from desk.intake.values import as_text
 from desk.records import History, Labels, storable
 from desk.rows import Carried, Cells, Rejected, Row
@@ -163,7 +163,8 @@ class _RowReader:
             return None
         history = read_history(self.left if self.own else {}, self.cells.annotations, case)
         if self.own:
-            self.left = {original_name(n): value for n, value in self.left.items() if n not in OWN_FIELDS}
+            ours = own_fields(self.left)
+            self.left = {original_name(n): value for n, value in self.left.items() if n not in ours}
             known = [Labels(), history.given or Labels(), *history.verdicts]
             if all(Labels(**labelled).choice != each.choice for each in known):
                 self.warnings.append(

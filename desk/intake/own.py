@@ -5,24 +5,32 @@ from typing import Any
 
 OWN_MARK = "factloupe_export"
 """The column that marks a row as ours. It holds the format's version."""
+VERSION = 2
 
 TEXT_FIELDS = ("text", "claim", "document")
 PICTURE_FIELDS = ("image", "more_images", "claim_image", "document_image")
 LABEL_FIELDS = ("label", "text_label", "image_label")
 VERDICT_FIELDS = ("label_source", "rating", "reviewers", "note", "sources", "article_url", "blind", "bulk")
-MODEL_FIELDS = ("suggestion", "priority", "rumor_probability", "model")
+FINDING_FIELDS = ("claim_reviewed", "claimant", "explanation", "evidence", "item_sources")
+MODEL_FIELDS = ("suggestion", "priority", "rumor_probability", "mismatch", "model")
 SHOWN_FIELDS = (
     *("id", "kind", *TEXT_FIELDS, *PICTURE_FIELDS, *LABEL_FIELDS),
-    *("status", *VERDICT_FIELDS, *MODEL_FIELDS, "batch"),
+    *("status", *VERDICT_FIELDS, *FINDING_FIELDS, *MODEL_FIELDS, "batch"),
 )
 """For people and other tools. A user's own columns follow them."""
 CARRIED_FIELDS = ("verdicts", "history", OWN_MARK)
 """What an import rebuilds the item's history from."""
 OWN_FIELDS = frozenset((*SHOWN_FIELDS, *CARRIED_FIELDS))
 
+_SINCE_VERSION_2 = frozenset((*FINDING_FIELDS, "priority", "mismatch"))
 _KEPT = "column."
 _CONTINUED = re.compile(r"(.*) \[continued \d+\]", re.DOTALL)
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+
+
+def own_fields(row: dict[str, Any]) -> frozenset[str]:
+    """The names that are ours in an exported row. In version 1, the later ones were a user's columns."""
+    return OWN_FIELDS - _SINCE_VERSION_2 if str(row.get(OWN_MARK)) == "1" else OWN_FIELDS
 
 
 def exported_name(column: str) -> str:

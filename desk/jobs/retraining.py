@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from desk.jobs.records import Attempt, Work
 from desk.scoring.catalogue import SLOTS, new_folder
 from desk.scoring.turns import TURNS
+from engine.cases import Question
 from engine.records import Progress, Record
 
 
@@ -13,6 +14,7 @@ class LabelInDoubt(Record):
     id: str
     label: str
     likelihood: float
+    question: Question | None = None
 
 
 class Learning(Work):
@@ -56,9 +58,7 @@ class Recheck(Learning):
         labelled = from_verdicts(workspace, slot)
         with _in_turns(attempt) as progress:
             found = most_doubted(workspace, slot, labelled, progress)
-        doubted = tuple(
-            LabelInDoubt(id=each.id, label=each.label, likelihood=each.likelihood) for each in found
-        )
+        doubted = tuple(LabelInDoubt(**each._asdict()) for each in found)
         with attempt.finishing(self.model_copy(update={"doubted": doubted})):
             pass
 

@@ -33,9 +33,9 @@ class LabelledRow:
 
 
 def from_rows(rows: Iterable[Row], source: str = "") -> list[LabelledRow]:
-    """Rows with no label are left out. Group names count within one `source`, such as a folder."""
+    """Without rows that have no label, or one given in bulk. Group names count within one `source`."""
     labelled = []
-    for row in rows:
+    for row in (row for row in rows if not (row.history and row.history.only_bulk)):
         labels = Labels(label=row.label, text_label=row.text_label, image_label=row.image_label)
         group = (
             f"{source} {row.columns['group']}" if "group" in row.columns else _digest(row.case.text or row.id)
@@ -56,9 +56,9 @@ def as_auxiliary(labelled: Iterable[LabelledRow]) -> list[LabelledRow]:
 
 
 def from_verdicts(workspace: Workspace, slot: Slot) -> list[LabelledRow]:
-    """Each item whose label is settled, with its entities as corrected and its near-copies as its group."""
+    """Each item with a considered label, with its entities as corrected and its near-copies as its group."""
     items = [
-        item for item in every_item(workspace, judged=True) if item.settled and slot_for(item.case) == slot
+        item for item in every_item(workspace, judged=True) if item.considered and slot_for(item.case) == slot
     ]
     groups = copy_groups([item.text for item in items], [item.picture for item in items])
     return [

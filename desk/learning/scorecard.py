@@ -11,7 +11,10 @@ from engine.folders import version_of
 
 
 def scorecard(workspace: Workspace, folder: Path) -> list[tuple[str, Graded]]:
-    """Each settled label of an item that the model scored and did not learn from, by the item's id."""
+    """Each settled label of an item that the model scored and did not learn from, by the item's id.
+
+    A label that was given in bulk is left out: it followed the model's order, and says nothing against it.
+    """
     version, learned = version_of(folder), read_lineage(folder).seen
     found = []
     for item in every_item(workspace, judged=True):
@@ -19,8 +22,8 @@ def scorecard(workspace: Workspace, folder: Path) -> list[tuple[str, Graded]]:
         if (
             own
             and not own[-1].outdated
-            and item.settled
+            and item.considered
             and not (learned and case_digest(item.case) in learned)
         ):
-            found += [(item.id, each) for each in graded(item.settled.by_question, own[-1])]
+            found += [(item.id, each) for each in graded(item.considered.by_question, own[-1])]
     return found

@@ -38,13 +38,17 @@ class Agreement:
 
 
 def agreement(workspace: Workspace, batch: str | None = None) -> list[Agreement]:
-    """For each question that two people have answered. Adjudications and copies are nobody's opinion."""
+    """For each question that two people have answered. Adjudicated, copied and bulk ones do not count."""
     with store.reading(workspace) as connection:
         items = load_keys(workspace, connection, queue.compared_keys(connection, WINDOW, batch))
     results = []
     for question in QUESTIONS:
         answered = (
-            [each for each in item.opinions.values() if getattr(each, question) and not each.copied_from]
+            [
+                each
+                for each in item.opinions.values()
+                if getattr(each, question) and not (each.copied_from or each.bulk)
+            ]
             for item in items
         )
         if units := [verdicts for verdicts in answered if len(verdicts) > 1]:

@@ -8,6 +8,7 @@ from db import holds, tokens
 from desk.records import Name, now
 from desk.states import Role
 from desk.storage import store
+from desk.storage.progress import verdict_counts
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
 from engine.records import Record
@@ -50,11 +51,20 @@ def revoke_tokens(workspace: Workspace, name: str) -> None:
         if not tokens.revoke(connection, name, now()):
             raise FactloupeError(f"{name} has no token to revoke.")
         holds.release(connection, name)
+        holds.unassign(connection, name)
 
 
 def issued_tokens(workspace: Workspace) -> list[Issued]:
     with store.reading(workspace) as connection:
         return [Issued.model_validate(row) for row in tokens.every(connection)]
+
+
+def colleagues(workspace: Workspace) -> list[str]:
+    """Those who can sign in or, where nobody signs in, those who have given a verdict."""
+    issued = issued_tokens(workspace)
+    return sorted(
+        {each.name for each in issued if not each.revoked_at} if issued else verdict_counts(workspace)
+    )
 
 
 def is_team(workspace: Workspace) -> bool:

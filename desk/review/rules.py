@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from desk.records import Item, Labels, Verdict
+from desk.records import Item, Labels, Source, Verdict, Wording
 from desk.review.people import Person
 from desk.states import WANTING_OPINIONS, Role, Status
 from engine.errors import FactloupeError
@@ -14,6 +14,7 @@ class Permission(StrEnum):
     """What is not open to everybody who is let in. Each value completes "Only an admin may"."""
 
     ADJUDICATE = "adjudicate"
+    ASSIGN = "assign items to others, or take them from others"
     EXPORT = "export, since an export shows what blind review hides"
     ERASE = "erase an item"
     IMPORT_HISTORY = "import verdicts and analyses"
@@ -44,9 +45,28 @@ def may_adjudicate(person: Person, item: Item) -> bool:
     return contested and may(person, Permission.ADJUDICATE)
 
 
-def may_copy(item: Item, onto: Item) -> bool:
+def follows(copy: Item, item: Item, reviewer: str | None) -> bool:
+    """Whether a copy has its verdict, or has this reviewer's, from `item`."""
+    own = None if copy.adjudication else copy.opinions.get(reviewer or "")
+    return {each.copied_from for each in ([own] if own else copy.deciding)} == {item.id}
+
+
+def may_copy(item: Item, onto: Item, reviewer: str | None) -> bool:
     """Whether a verdict on `item` may be given to its near-copy too. A blind one is judged for itself."""
-    return onto.status != Status.DONE and not onto.blind and onto.case.questions == item.case.questions
+    takes_one = onto.status != Status.DONE or follows(onto, item, reviewer)
+    return takes_one and not onto.blind and onto.case.questions == item.case.questions
+
+
+def may_sweep(item: Item, reviewer: str) -> bool:
+    """Whether the item may be given "nothing to check" unopened. No finding is contradicted that way."""
+    undisputed = all(each.label == "non-rumor" for each in item.deciding)
+    theirs = item.assignee in (None, reviewer) and reviewer not in item.opinions
+    return item.kind == "post" and item.status in WANTING_OPINIONS and theirs and (item.blind or undisputed)
+
+
+def may_change_source(item: Item, source: Source, reviewer: str | None) -> bool:
+    """While an item is in blind review, a colleague's stance would reach whoever attached the source."""
+    return source.reviewer == reviewer or not (item.blind and item.status in WANTING_OPINIONS)
 
 
 def is_hidden(item: Item, reviewer: str | None) -> bool:
@@ -61,16 +81,28 @@ class Visible:
     hidden: bool
     columns: dict[str, str]
     verdicts: tuple[Verdict, ...]
+    sources: tuple[Source, ...]
+    """Those that were not removed."""
+    wording: Wording | None
     given: Labels | None = None
     analysis: Prediction | None = None
     settled: Verdict | None = None
+    earlier_check: str | None = None
 
 
 def visible(item: Item, reviewer: str | None) -> Visible:
     if not is_hidden(item, reviewer):
-        return Visible(False, item.columns, item.verdicts, item.given, item.analysis, item.settled)
-    chosen = {name: value for name, value in item.columns.items() if name in item.blind_columns}
-    return Visible(True, chosen, tuple(verdict for verdict in item.verdicts if verdict.reviewer == reviewer))
+        work = item.verdicts, tuple(item.kept_sources), item.wording
+        return Visible(
+            False, item.columns, *work, item.given, item.analysis, item.settled, item.earlier_check
+        )
+    return Visible(
+        True,
+        {name: value for name, value in item.columns.items() if name in item.blind_columns},
+        tuple(verdict for verdict in item.verdicts if verdict.reviewer == reviewer),
+        tuple(source for source in item.kept_sources if source.reviewer == reviewer),
+        next((wording for wording in item.wordings if wording.reviewer == reviewer), None),
+    )
 
 
 def visible_copy(copy: Item, of: Item | None, reviewer: str | None) -> bool:

@@ -1,29 +1,25 @@
 """Saves and withdraws verdicts. Nothing is ever changed: a change of mind is a new verdict."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from db import holds, items, verdicts
-from desk.records import Correction, Item, Labels, Scored, Verdict, now
+from db import casework, holds, items, steps, verdicts
+from desk.records import Answer, Item, Scored, Verdict, later_than, lie_within, now
+from desk.review.checked import store_checked
 from desk.review.people import GUEST, Person
-from desk.review.rules import Permission, is_hidden, may_adjudicate, may_copy, require, visible
-from desk.rows import Row
-from desk.states import Scoring, Status
+from desk.review.queue import hand_over, let_go
+from desk.review.rules import Permission, follows, is_hidden, may_adjudicate, may_copy, require, visible
+from desk.states import WANTING_OPINIONS, Scoring, Status, StepKind
 from desk.storage import store
-from desk.storage.adding import add_rows
-from desk.storage.ledger import enter_analysis, enter_correction, enter_verdict, restate
+from desk.storage.ledger import correct, enter_analysis, enter_verdict, next_moment, restate
 from desk.storage.loading import load, load_keys
+from desk.storage.settings import read_settings
 from desk.workspace import Workspace
-from engine.cases import SIDES, Case, Post
+from engine.cases import SIDES, Case
 from engine.entities.records import Entity
 from engine.errors import FactloupeError
-from engine.pictures import picture_digest
 from engine.predictions import Prediction
-
-CHECKED = "Checked"
-"""The batch of the cases that were pasted or uploaded one at a time."""
 
 
 class VerdictError(FactloupeError):
@@ -37,49 +33,49 @@ def save_verdict(
     seen: Prediction | None = None,
     copies: Sequence[str] = (),
     by: Person = GUEST,
+    drawn: Item | None = None,
 ) -> Item:
     """Returns the item once the verdict is on disk. A token that was used before saves nothing more.
 
     `seen` is the analysis that was on screen, and `copies` the ids of near-copies that get the verdict too.
-    An adjudication is taken only `by` somebody who may give one.
+    An adjudication is taken only `by` somebody who may give one. If the item is no longer as it was `drawn`,
+    nothing is saved, and it is put in the reviewer's hand for another look.
     """
     with store.writing(workspace) as connection:
         item = load(workspace, connection, id)
-        if verdict.adjudicated and not may_adjudicate(by, item):
-            require(by, Permission.ADJUDICATE)
-            raise VerdictError("This item is not disputed, so there is nothing to adjudicate.")
-        return _save(workspace, connection, item, verdict, seen, copies)
+        if any(each.token == verdict.token for each in item.verdicts):
+            return item
+        if not (change := drawn and _change(drawn, item, verdict.reviewer)):
+            if verdict.adjudicated and not may_adjudicate(by, item):
+                require(by, Permission.ADJUDICATE)
+                raise VerdictError("This item is not disputed, so there is nothing to adjudicate.")
+            return _save(workspace, connection, item, verdict, seen, copies)
+        hand_over(connection, verdict.reviewer, item.key)
+    raise VerdictError(f"{change} while you had it open. Look again, and save once more.")
 
 
 def save_checked(workspace: Workspace, case: Case, verdict: Verdict, seen: Prediction | None) -> Item:
     """Stores a case that is in no batch, with its corrected entities and the verdict on it."""
     _check_fit(case, verdict)
-    id = store_checked(workspace, case)
-    with store.writing(workspace) as connection:
-        item = load(workspace, connection, id)
-        if (
-            isinstance(case, Post)
-            and isinstance(item.case, Post)
-            and case.entities not in (None, item.case.entities)
-        ):
-            correction = Correction(at=now(), reviewer=verdict.reviewer, entities=case.entities or ())
-            enter_correction(connection, item.key, correction)
-        return _save(workspace, connection, item, verdict, seen, ())
+    return save_verdict(workspace, store_checked(workspace, case, verdict.reviewer), verdict, seen)
 
 
-def store_checked(workspace: Workspace, case: Case) -> str:
-    """Stores a case that is in no batch, unless it is stored already. Returns its id."""
-    if rejected := add_rows(workspace, [Row(1, id := checked_id(case), case)], CHECKED).rejected:
-        raise VerdictError(rejected[0].cause)
-    return id
+def on_scale(workspace: Workspace, rating: str) -> str:
+    """The rating as the desk's scale spells it."""
+    scale = read_settings(workspace).ratings
+    if alike := [each for each in scale if each.casefold() == rating.casefold()]:
+        return rating if rating in alike else alike[0]
+    raise VerdictError(f"The rating {rating!r} is not on the desk's scale: {', '.join(scale)}.")
 
 
-def checked_id(case: Case) -> str:
-    """The same for the same content, so that checking it again adds to one history."""
-    content = ascii(
-        [*case.texts.values(), *(each and picture_digest(each) for each in case.pictures.values())]
-    )
-    return "check-" + hashlib.sha256(content.encode()).hexdigest()[:12]
+def append(workspace: Workspace, connection: Connection, item: Item, verdict: Verdict) -> Item:
+    """Enters a new verdict so that it comes after the item's others, whatever the clock says."""
+    if (moment := later_than((each.moment for each in item.verdicts), verdict.at)) != verdict.at:
+        verdict = verdict.model_copy(update={"counts_from": moment})
+    if not enter_verdict(connection, item.key, verdict):
+        raise VerdictError("This token was used for a verdict on another item. Send a new one.")
+    let_go(connection, verdict.reviewer, item)
+    return restate(workspace, connection, item.key)
 
 
 def withdraw_verdict(workspace: Workspace, id: str, token: str, reviewer: str) -> Item:
@@ -89,44 +85,53 @@ def withdraw_verdict(workspace: Workspace, id: str, token: str, reviewer: str) -
         if not any(each.token == token and each.reviewer == reviewer for each in item.verdicts):
             raise VerdictError("You can undo only a verdict of your own.")
         for key, each in [*verdicts.copies_of(connection, token), (item.key, token)]:
-            verdicts.withdraw(connection, each, reviewer, now())
-            item = restate(workspace, connection, key)
+            item = withdraw(workspace, connection, key, each, reviewer)
         return item
 
 
-def last_verdict(workspace: Workspace, reviewer: str) -> tuple[Item, Verdict] | None:
-    """The one that an undo would withdraw."""
-    return next(iter(recent_verdicts(workspace, 1, reviewer=reviewer, undoable=True)), None)
+def withdraw(workspace: Workspace, connection: Connection, key: int, token: str, reviewer: str) -> Item:
+    """Withdraws one verdict, and takes it out of the step that gave it."""
+    verdicts.withdraw(connection, token, reviewer, now())
+    for step in (token, verdicts.original_token(token, key)):
+        steps.remove(connection, step, key)
+    holds.offer_again(connection, reviewer, key)
+    return restate(workspace, connection, key)
+
+
+def followers(workspace: Workspace, item: Item, reviewer: str | None) -> list[Item]:
+    """The copies that were once given a verdict of this item, and may be given its correction."""
+    if not item.verdicts:
+        return []
+    with store.reading(workspace) as connection:
+        keys = {key for each in item.verdicts for key, _ in verdicts.copies_of(connection, each.token)}
+        return [
+            copy for copy in load_keys(workspace, connection, sorted(keys)) if may_copy(item, copy, reviewer)
+        ]
 
 
 def correct_entities(workspace: Workspace, id: str, reviewer: str, entities: tuple[Entity, ...]) -> None:
     """They stand in for the linker's from now on, and the post is scored again."""
     with store.writing(workspace) as connection:
-        correction = Correction(at=now(), reviewer=reviewer, entities=entities)
-        enter_correction(connection, load(workspace, connection, id).key, correction)
-
-
-def recent_verdicts(
-    workspace: Workspace, limit: int, offset: int = 0, reviewer: str | None = None, undoable: bool = False
-) -> list[tuple[Item, Verdict]]:
-    """Newest first."""
-    with store.reading(workspace) as connection:
-        found = verdicts.newest(connection, limit, offset, reviewer, undoable)
-        owners = load_keys(workspace, connection, list({key for key, _ in found}))
-    by_token = {verdict.token: (item, verdict) for item in owners for verdict in item.verdicts}
-    return [by_token[token] for _, token in found]
-
-
-def visible_verdicts(
-    found: Iterable[tuple[Item, Verdict]], reviewer: str | None
-) -> list[tuple[Item, Verdict]]:
-    return [(item, verdict) for item, verdict in found if verdict in visible(item, reviewer).verdicts]
+        correct(connection, load(workspace, connection, id), reviewer, entities)
 
 
 def suggestion_of(prediction: Prediction) -> str | None:
     """The suggestion or, for a pair with no texts, what was said of its picture."""
     sides = (f"{SIDES[question]} {output.label}" for question, output in prediction.usable.items())
     return prediction.suggestion or next(sides, None)
+
+
+def _change(drawn: Item, item: Item, reviewer: str) -> str | None:
+    """What is different about the item, of all that the reviewer may see and that bears on a verdict."""
+    if (drawn.case.pictures, drawn.more_images) != (item.case.pictures, item.more_images):
+        return "A picture was added to this item"
+    after = visible(item, reviewer)
+    if differing := [each for each in after.verdicts if each not in drawn.verdicts]:
+        did = "undid a verdict on" if differing[-1].withdrawn_at else "judged"
+        return f"{differing[-1].reviewer} {did} this item"
+    if after.wording and after.wording not in drawn.wordings and after.wording.reviewer != reviewer:
+        return f"{after.wording.reviewer} reworded the claim"
+    return None
 
 
 def _save(
@@ -137,38 +142,52 @@ def _save(
     seen: Prediction | None,
     copies: Sequence[str],
 ) -> Item:
-    if any(each.token == verdict.token for each in item.verdicts):
-        return item
     _check_fit(item.case, verdict)
+    reviewer = verdict.reviewer
     # Somebody who has answered once, and undone it, may have seen the other answers in between.
-    first = all(each.reviewer != verdict.reviewer for each in item.verdicts)
-    if first and not seen and is_hidden(item, verdict.reviewer):
+    if all(each.reviewer != reviewer for each in item.verdicts) and not seen and is_hidden(item, reviewer):
         verdict = verdict.model_copy(update={"blind": True})
     if seen:
         verdict = verdict.model_copy(update={"model": seen.model, "suggestion": suggestion_of(seen)})
         # A newer analysis may have arrived behind the screen. A finished item keeps the one that was seen.
         if seen != item.analysis:
-            enter_analysis(connection, item.key, Scored(at=now(), analysis=seen))
-    for id in copies:
-        copy = load(workspace, connection, id)
-        if not may_copy(item, copy):
-            raise VerdictError(f"The copy {id} is done, blind or of another kind. Save again without it.")
-        changes = {"token": verdicts.copy_token(verdict.token, copy.key), "copied_from": item.id}
-        enter_verdict(connection, copy.key, verdict.model_copy(update=changes | {"adjudicated": False}))
-        restate(workspace, connection, copy.key)
-    if not enter_verdict(connection, item.key, verdict):
-        raise VerdictError("This token was used for a verdict on another item. Send a new one.")
-    holds.release(connection, verdict.reviewer, item.key)
-    saved = restate(workspace, connection, item.key)
+            enter_analysis(connection, item.key, Scored(at=next_moment(item), analysis=seen))
+    others = [load(workspace, connection, id) for id in dict.fromkeys(copies) if id != item.id]
+    for copy in others:
+        append(workspace, connection, copy, _copied(verdict, item, copy))
+    saved = append(workspace, connection, item, verdict)
+    steps.push(
+        connection,
+        reviewer,
+        StepKind.VERDICT,
+        verdict.token,
+        {each.key: each.assignee for each in (item, *others)},
+    )
+    casework.drop_draft(connection, item.id, reviewer)
+    if saved.status == item.status and item.status not in WANTING_OPINIONS:
+        holds.skip(connection, item.key, reviewer)  # Or the filter that offered it would offer it again.
     if item.analysis and saved.analysis != item.analysis and saved.status != Status.DONE:
-        items.change(
-            connection, item.key, scoring=Scoring.WAITING
-        )  # The next reviewer gets the newer one again.
+        items.change(connection, item.key, scoring=Scoring.WAITING)  # The next reviewer gets the newer one.
     return saved
 
 
-def _check_fit(case: Case, labels: Labels) -> None:
-    if tuple(labels.by_question) != case.questions:
+def _copied(verdict: Verdict, item: Item, copy: Item) -> Verdict:
+    if not may_copy(item, copy, verdict.reviewer):
+        raise VerdictError(f"The copy {copy.id} is done, blind or of another kind. Save again without it.")
+    same_document = copy.case.texts.get("document") == item.case.texts.get("document")
+    changes = {
+        "token": verdicts.copy_token(verdict.token, copy.key),
+        "copied_from": item.id,
+        "adjudicated": verdict.adjudicated and follows(copy, item, None),
+        "evidence": verdict.evidence if same_document else (),
+    }
+    return verdict.model_copy(update=changes)
+
+
+def _check_fit(case: Case, answer: Answer) -> None:
+    if tuple(answer.by_question) != case.questions:
         raise VerdictError(
             f"A verdict on this item needs {' and '.join(case.questions)}, and no other label."
         )
+    if not lie_within(answer.evidence, case.texts.get("document", "")):
+        raise VerdictError("Evidence is a stretch of a pair's document, and this lies outside it.")

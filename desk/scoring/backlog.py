@@ -7,7 +7,7 @@ from db import items, queue, rematches, settings
 from desk.duplicates.groups import group_some
 from desk.duplicates.index import index_some
 from desk.library import indexing
-from desk.records import Scored, now
+from desk.records import Scored
 from desk.scoring.bulk import Bulk, bulk
 from desk.scoring.consulting import has_nothing_to_search
 from desk.scoring.predicting import Unscored, predict
@@ -15,7 +15,7 @@ from desk.scoring.rematching import rematch_some
 from desk.states import Scoring, Status
 from desk.storage import store
 from desk.storage.attempts import MOST_ATTEMPTS, attempting, read_attempts
-from desk.storage.ledger import copies_of, enter_analysis
+from desk.storage.ledger import copies_of, enter_analysis, next_moment
 from desk.storage.loading import load_keys
 from desk.storage.progress import left_to_score, scoring_counts
 from desk.workspace import Workspace
@@ -68,7 +68,9 @@ def score_some(
             elif not isinstance(result, Unscored):
                 if result.kind == "post":
                     result = result.with_copies(copies_of(connection, current[item.key]))
-                enter_analysis(connection, item.key, Scored(at=now(), analysis=result))
+                enter_analysis(
+                    connection, item.key, Scored(at=next_moment(current[item.key]), analysis=result)
+                )
             else:
                 items.change(
                     connection,

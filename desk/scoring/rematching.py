@@ -1,8 +1,9 @@
 """Keeps the priorities of unfinished posts in step with the library and with the desk's own ratings."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from db import rematches
+from db import items, rematches
 from desk.records import Item
 from desk.scoring.consulting import Enquiry, earlier_checks, raised_by
 from desk.states import Status
@@ -11,6 +12,7 @@ from desk.storage.ledger import revise_analysis
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
 from engine.cases import Post
+from engine.retrieval.records import Match
 
 BATCH = 8
 MOST_PARAPHRASES = 100
@@ -36,6 +38,8 @@ def rematch_some(workspace: Workspace) -> int:
     with store.writing(workspace) as connection:
         for item in load_keys(workspace, connection, list(found)):
             revise_analysis(connection, item, partial(raised_by, matches=found[item.key]))
+            if (check := _in_short(found[item.key])) != item.earlier_check:
+                items.change(connection, item.key, earlier_check=check)
         # One whose verdicts changed meanwhile stays. No rated one is added, or two would take turns.
         current = load_keys(workspace, connection, [item.key for item in taken])
         before = {item.key: item.verdicts for item in taken}
@@ -43,6 +47,15 @@ def rematch_some(workspace: Workspace) -> int:
         others = load_keys(workspace, connection, list(affected))
         rematches.add(connection, [item.key for item in others if not _was_rated(item)])
     return len(taken)
+
+
+def _in_short(matches: Sequence[Match]) -> str | None:
+    """Who rated the same claim, and how. It quotes no claim, which may be an item that is later erased."""
+    for match in matches:
+        if match.same_claim:
+            said = f"{match.publisher or 'Checked'}: {match.rating or 'no rating'}"[:100]
+            return said + " (the post differs)" * bool(match.differences)
+    return None
 
 
 def _was_rated(item: Item) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from desk.duplicates.index import near_copies
-from desk.review.verdicts import checked_id
+from desk.review.checked import checked_id, stored_as
 from desk.scoring.consulting import Enquiry, Findings, consult, earlier_checks, raised_by
 from desk.scoring.predicting import predict_one
 from desk.workspace import Workspace
@@ -23,9 +23,10 @@ class Known:
 
 def predict_at_desk(workspace: Workspace, case: Case) -> Prediction:
     """For a case that is in no batch, with the priority that it would have in the queue."""
-    prediction, id = predict_one(workspace, case), checked_id(case)
+    prediction = predict_one(workspace, case)
     if not (isinstance(case, Post) and prediction.kind == "post"):
         return prediction
+    id = stored.id if (stored := stored_as(workspace, case)) else checked_id(case)
     copies = sum(copy.item.kind == "post" and copy.item.id != id for copy in near_copies(workspace, case))
     (matches,) = earlier_checks(workspace, [Enquiry(case, prediction, id)])
     return raised_by(prediction.with_copies(min(copies, MOST_COPIES)), matches)

@@ -1,24 +1,34 @@
 """Adds to an item's history inside a transaction, and keeps its place in the queue in step."""
 
 from collections.abc import Callable, Collection
+from datetime import datetime
 
 from sqlalchemy import Connection
 
-from db import item_vectors, items, matching, rematches, tables, verdicts
-from desk.records import Correction, History, Item, Scored, Verdict, now
+from db import casework, item_vectors, items, matching, rematches, tables, verdicts
+from desk.records import Correction, History, Item, Scored, Verdict, later_than
 from desk.states import Scoring, Status
 from desk.storage.loading import load_keys
 from desk.workspace import Workspace
+from engine.entities.records import Entity
 from engine.khicl.records import lettering_of
 from engine.predictions import PostPrediction
 from engine.priority.records import MOST_COPIES
+
+
+def next_moment(item: Item) -> datetime:
+    """The time for a new analysis or correction, which must come after the others whatever the clock did."""
+    return later_than([*(each.at for each in item.analyses), *(each.at for each in item.corrections)])
 
 
 def enter_analysis(connection: Connection, key: int, scored: Scored) -> None:
     values = {"at": scored.at, "analysis": scored.analysis.model_dump(mode="json")}
     items.attach(connection, tables.analyses, key, values)
     risk, doubt = scored.analysis.risk, scored.analysis.uncertainty
-    items.change(connection, key, risk=risk, doubt=doubt, scoring=Scoring.SCORED, problem=None)
+    language = getattr(scored.analysis, "language", None)
+    items.change(
+        connection, key, risk=risk, doubt=doubt, language=language, scoring=Scoring.SCORED, problem=None
+    )
     if lettering_of(scored.analysis):
         item_vectors.queue_again(connection, key)
 
@@ -38,7 +48,10 @@ def revise_analysis(
         return
     if item.verdicts:
         items.attach(
-            connection, tables.analyses, item.key, {"at": now(), "analysis": revised.model_dump(mode="json")}
+            connection,
+            tables.analyses,
+            item.key,
+            {"at": next_moment(item), "analysis": revised.model_dump(mode="json")},
         )
     else:
         items.replace_latest_analysis(connection, item.key, revised.model_dump(mode="json"))
@@ -57,6 +70,12 @@ def recount_copies(
 def enter_correction(connection: Connection, key: int, correction: Correction) -> None:
     items.attach(connection, tables.corrections, key, correction.model_dump())
     items.change(connection, key, scoring=Scoring.WAITING)
+
+
+def correct(connection: Connection, item: Item, reviewer: str, entities: tuple[Entity, ...]) -> None:
+    enter_correction(
+        connection, item.key, Correction(at=next_moment(item), reviewer=reviewer, entities=entities)
+    )
 
 
 def enter_verdict(connection: Connection, key: int, verdict: Verdict) -> bool:
@@ -84,6 +103,17 @@ def merge_history(workspace: Workspace, connection: Connection, item: Item, hist
     for scored in history.analyses:
         if scored.analysis.kind == item.kind and (not item.analyses or scored.at > item.analyses[-1].at):
             enter_analysis(connection, item.key, scored)
+            rematches.add(connection, [item.key])
+    worded = {wording.reviewer: wording.at for wording in item.wordings}
+    for wording in history.wordings:
+        if wording.reviewer not in worded or wording.at > worded[wording.reviewer]:
+            casework.put_wording(connection, item.key, wording.model_dump())
+    changed = {source.token: source.changed_at for source in item.sources}
+    for source in history.sources:
+        if source.token not in changed or source.changed_at > changed[source.token]:
+            casework.put_source(connection, item.key, source.model_dump())
+    if history.assignee and not (item.assignee or item.verdicts):
+        items.change(connection, item.key, assignee=history.assignee)
     entered = sum(enter_verdict(connection, item.key, verdict) for verdict in history.verdicts)
     if history.verdicts:
         restate(workspace, connection, item.key)

@@ -1,11 +1,12 @@
-"""Reads items whole: case, verdicts, analyses and corrections."""
+"""Reads items whole: case, verdicts, analyses, corrections, wordings and sources."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from sqlalchemy import Connection
 
 from db import items
-from desk.records import Correction, Item, Labels, Scored, Verdict, storable
+from desk.records import Correction, Item, Labels, Scored, Source, Verdict, Wording, storable
 from desk.storage import store
 from desk.workspace import Workspace
 from engine.cases import Case, Pair, Post
@@ -84,9 +85,13 @@ def as_item(workspace: Workspace, stored: items.Stored) -> Item:
         columns=row["extra"],
         given=Labels(label=row["label"], text_label=row["text_label"], image_label=row["image_label"]),
         parent=row["parent"],
-        verdicts=tuple(Verdict.model_validate(each) for each in stored.verdicts),
+        verdicts=tuple(sorted(map(Verdict.model_validate, stored.verdicts), key=attrgetter("moment"))),
         analyses=tuple(Scored.model_validate(each) for each in stored.analyses),
         corrections=corrections,
+        wordings=tuple(map(Wording.model_validate, stored.wordings)),
+        sources=tuple(sorted(map(Source.model_validate, stored.sources), key=attrgetter("at"))),
+        assignee=row["assignee"],
+        earlier_check=row["earlier_check"],
         problem=row["problem"],
         opinions_wanted=row["opinions_wanted"],
         blind=row["blind"],

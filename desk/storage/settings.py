@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from db import settings
-from desk.records import Name
+from desk.records import Link, Name
 from desk.storage import store
 from desk.storage.ledger import restate
 from desk.workspace import Workspace
@@ -14,8 +14,13 @@ from engine.records import Record
 
 class Settings(Record):
     ratings: tuple[Name, ...] = Field(
-        default=("true", "misleading", "false", "unverifiable"), min_length=1, max_length=12
+        default=("true", "misleading", "false", "unverifiable", "missing context", "altered", "satire"),
+        min_length=1,
+        max_length=12,
     )
+    organisation: Name | None = None
+    """The author of the desk's reports and of its ClaimReview markup."""
+    organisation_url: Link | None = None
     allow_private_urls: bool = False
     blur: bool = False
     """Whether pictures start blurred for everybody."""

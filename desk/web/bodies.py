@@ -1,6 +1,7 @@
 """What the routes take and give."""
 
 from base64 import b64decode
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Self
@@ -8,13 +9,16 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from desk.intake.limits import MAX_COLUMNS, MAX_TEXT
-from desk.records import Answer, AnyPrediction, Item, Name, Verdict
+from desk.records import Answer, AnyPrediction, Item, Link, Name, Note, Source, Spans, Verdict, lie_within
+from desk.review.checked import checked_id
+from desk.review.drafts import Draft
 from desk.review.queue import Filters
 from desk.review.rules import visible
-from desk.review.verdicts import checked_id
-from desk.rows import Row
+from desk.rows import Rejected, Row
 from desk.states import Status
-from engine.cases import Case, Pair, Post, Task
+from engine.cases import Case, Pair, Post, SubLabel, Task
+from engine.errors import PictureError
+from engine.pictures import open_picture
 from engine.records import Record
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
@@ -56,6 +60,26 @@ class Submitted(Body):
             case = Pair(self.claim, self.document, self.claim_image or None, self.document_image or None)
         return Row(number, self.id or checked_id(case), case, columns=self.columns)
 
+    def as_imported(self, number: int) -> Row | Rejected:
+        """As an import would have it: without a picture that does not open, and with a warning."""
+        row, faults = self.as_row(number), {}
+        for name, picture in row.case.pictures.items():
+            try:
+                if picture:
+                    open_picture(picture)
+            except PictureError as error:
+                faults[name] = str(error)
+        case = replace(row.case, **dict.fromkeys(faults))  # type: ignore[arg-type]
+        if not any([*(text.strip() for text in case.texts.values()), *case.pictures.values()]):
+            return Rejected(number, " ".join(["It has no text and no picture.", *faults.values()]))
+        if isinstance(case, Post):
+            case = replace(case, missing_images=len(faults))
+        return replace(
+            row,
+            case=case,
+            warnings=tuple(f"{each} The row was imported without it." for each in faults.values()),
+        )
+
 
 class Submission(Body):
     batch: Name = "Submitted"
@@ -66,22 +90,57 @@ class ToScore(Body):
     items: list[Submitted] = Field(max_length=256)
 
 
-class Asking(Body):
+class Signed(Body):
     reviewer: Name | None = Field(
         default=None, description="Needed without sign-in. A token's own name wins."
     )
+
+
+class Asking(Signed):
     filters: Filters = Filters()
+
+
+class Rewording(Signed):
+    id: Text
+    claim: Note = Field(default="", description="If empty, the item's text is the claim.")
+    claimant: Note = ""
+
+
+class Attaching(Signed):
+    """The server opens no link for a caller: send the text that is to be kept."""
+
+    id: Text
+    url: Link | None = None
+    title: Note = ""
+    text: Text = ""
+    quotes: Spans = ()
+    stance: SubLabel | None = None
+
+    @model_validator(mode="after")
+    def _quotes_its_text(self) -> Self:
+        if not lie_within(self.quotes, self.text):
+            raise ValueError("a quote lies outside the text")
+        return self
+
+
+class Drafting(Signed):
+    id: Text
+    token: Name
+    draft: Draft
 
 
 class Judging(Asking, Answer):
     id: Text
     token: Name = Field(description="Unique to this verdict. Send the same one again if no answer came.")
     adjudicate: bool = Field(default=False, description="For an admin: settle a disputed item.")
+    copies: list[Text] = Field(
+        default=[], max_length=1000, description="The ids of near-copies that get it too."
+    )
     next: bool = Field(default=False, description="Also take the next item of the queue.")
 
 
 class Shown(Record):
-    """An item as one person may see it: blind review leaves out the analysis, verdicts and columns."""
+    """An item as one person may see it: blind review hides the analysis, columns and others' work."""
 
     key: int
     id: str
@@ -91,6 +150,10 @@ class Shown(Record):
     status: Status
     text: str = Field(description="The post's text, or the claim.")
     document: str
+    claim_reviewed: str = Field(description="As a reviewer has worded it, or else the text.")
+    claimant: str
+    item_sources: tuple[Source, ...]
+    assignee: str | None
     pictures: dict[str, str] = Field(description="Names for /api/pictures, by field.")
     columns: dict[str, str]
     hidden: bool
@@ -114,6 +177,10 @@ class Shown(Record):
             status=item.status,
             text=item.text,
             document=item.case.texts.get("document", ""),
+            claim_reviewed=(seen.wording and seen.wording.claim) or item.text,
+            claimant=seen.wording.claimant if seen.wording else "",
+            item_sources=seen.sources,
+            assignee=item.assignee,
             pictures={name: path.name for name, path in sides.items() if isinstance(path, Path)},
             columns=seen.columns,
             hidden=seen.hidden,

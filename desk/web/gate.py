@@ -1,8 +1,10 @@
 """Stands before everything that the server answers: pages, websocket, pictures, downloads and routes."""
 
+import html
 import json
+import re
 from pathlib import Path
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -17,8 +19,12 @@ from desk.web.access import COOKIE, PERSON_HEADER, identify, is_cross_site, lear
 from desk.workspace import Workspace
 
 HEALTH = "/_stcore/health"
+SIGNED_IN = "/signed-in"
+"""An open window asks here whether it still is."""
 POLICY_VIOLATION = 1008
 
+# Browsers read a second slash or a backslash as the start of a host, after dropping tabs and line breaks.
+_OWN_PAGE = re.compile(r"/(?![/\\]|sign-(in|out))[!-~]{0,4000}")
 _HEADERS = {
     # Whatever finds its way onto a page, the browser asks no other host for it.
     "content-security-policy": (
@@ -64,9 +70,10 @@ async def _admit(request: HTTPConnection, receive: Receive) -> Person | Response
         response.delete_cookie(COOKIE)
         return response
     if person := await run_in_threadpool(identify, request):
-        return person
+        return Response(None, 204, {"cache-control": "no-store"}) if path == SIGNED_IN else person
     if "text/html" in request.headers.get("accept", ""):
-        return _sign_in_page()
+        query = request.scope["query_string"].decode("latin-1")
+        return _sign_in_page(asked=quote(path) + f"?{query}" * bool(query))
     return JSONResponse(
         {"detail": "Send a token: Authorization: Bearer TOKEN"}, 401, {"www-authenticate": "Bearer"}
     )
@@ -74,12 +81,13 @@ async def _admit(request: HTTPConnection, receive: Receive) -> Person | Response
 
 async def _sign_in(request: Request) -> Response:
     length = request.headers.get("content-length", "")
-    if not length.isdecimal() or int(length) > 1000:
+    if not length.isdecimal() or int(length) > 16_000:
         return _sign_in_page("That is not a token.")
-    token = parse_qs((await request.body()).decode("latin-1")).get("token", [""])[0].strip()
+    form = parse_qs((await request.body()).decode("latin-1"))
+    token, asked = form.get("token", [""])[0].strip(), form.get("next", [""])[0]
     if not (secret := await run_in_threadpool(sign_in, Workspace.find(), token)):
-        return _sign_in_page("That token is unknown, or was revoked.")
-    response = RedirectResponse("/", 303)
+        return _sign_in_page("That token is unknown, or was revoked.", asked)
+    response = RedirectResponse(_own_page(asked), 303)
     secure = request.headers.get("origin", "").startswith("https:") or request.scope["scheme"] == "https"
     response.set_cookie(
         COOKIE, secret, int(SESSION.total_seconds()), secure=secure, httponly=True, samesite="lax"
@@ -87,9 +95,14 @@ async def _sign_in(request: Request) -> Response:
     return response
 
 
-def _sign_in_page(problem: str = "") -> Response:
+def _own_page(asked: str) -> str:
+    return asked if _OWN_PAGE.fullmatch(asked) else "/"
+
+
+def _sign_in_page(problem: str = "", asked: str = "") -> Response:
     page = Path(__file__).with_name("sign_in.html").read_text(encoding="utf-8")
-    return HTMLResponse(page.replace("<!-- problem -->", problem), 401, {"cache-control": "no-store"})
+    page = page.replace("<!-- problem -->", problem).replace("<!-- next -->", html.escape(_own_page(asked)))
+    return HTMLResponse(page, 401, {"cache-control": "no-store"})
 
 
 def _while_signed_in(request: HTTPConnection, person: Person, receive: Receive, send: Send) -> Receive:

@@ -8,15 +8,17 @@ from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Path, Query, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.security import HTTPBearer
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from desk.jobs.processes import in_model_process
-from desk.records import Answer, Verdict
-from desk.review import queue, verdicts
+from desk.records import Answer, Source, Verdict, storable
+from desk.review import drafts, queue, sources, verdicts
+from desk.review.history import HistoryQuery, find_verdicts
 from desk.review.people import Person
 from desk.review.rules import NotAllowedError, is_hidden
+from desk.rows import Rejected, Row
 from desk.scoring.consulting import Enquiry, Findings, consult
 from desk.scoring.predicting import Unscored, stop_unless_models_ran
 from desk.scoring.score_lines import score_lines
@@ -25,10 +27,23 @@ from desk.storage.adding import Added, add_rows
 from desk.storage.loading import NoSuchItemError, every_item, find_item
 from desk.storage.store import StorageError
 from desk.web.access import PERSON_HEADER
-from desk.web.bodies import Asking, Judging, Logged, Saved, Shown, Submission, ToScore
+from desk.web.bodies import (
+    Asking,
+    Attaching,
+    Drafting,
+    Judging,
+    Logged,
+    Rewording,
+    Saved,
+    Shown,
+    Signed,
+    Submission,
+    ToScore,
+)
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import FactloupeError, ModelError
+from explain.photos import as_jpeg
 
 MAX_BODY = 200 * 2**20
 MAX_REQUESTS_PER_MINUTE = 30_000
@@ -83,8 +98,12 @@ async def _refuse(request: Request, error: RequestValidationError) -> JSONRespon
 @api.post("/items")
 def submit_items(body: Submission) -> Added:
     """Add items to the queue. Sending them again adds nothing."""
-    rows = (each.as_row(number) for number, each in enumerate(body.items, 1))
-    return add_rows(Workspace.find(), rows, body.batch)
+    read = [each.as_imported(number) for number, each in enumerate(body.items, 1)]
+    rows = [each for each in read if isinstance(each, Row)]
+    added = add_rows(Workspace.find(), rows, body.batch)
+    added.rejected += (each for each in read if isinstance(each, Rejected))
+    added.warnings += ((row.number, warning) for row in rows for warning in row.warnings)
+    return added
 
 
 @api.get("/items")
@@ -101,9 +120,18 @@ def read_item(caller: Caller, id: str) -> Shown:
 
 
 @api.get("/pictures/{name}", response_class=FileResponse)
-def read_picture(name: Annotated[str, Path(pattern=r"^[0-9a-f]{64}\.[a-z]+$")]) -> FileResponse:
+def read_picture(
+    name: Annotated[str, Path(pattern=r"^[0-9a-f]{64}\.[a-z]+$")],
+    side: Annotated[int | None, Query(ge=16, le=8192)] = None,
+    blur: bool = False,
+) -> Response:
+    """The file as it came or, with `side`, an upright JPEG of at most that width and height."""
     if not (path := Workspace.find().images / name).is_file():
         raise HTTPException(404, "There is no such picture.")
+    if side:
+        return Response(
+            as_jpeg(path, side, blur=blur), 200, {"cache-control": "private, max-age=600"}, "image/jpeg"
+        )
     return FileResponse(path, headers={"cache-control": "private"})
 
 
@@ -142,26 +170,51 @@ def take_next(caller: Caller, body: Asking) -> Shown | None:
 def save_verdict(caller: Caller, body: Judging) -> Saved:
     """Answers once the verdict is on disk."""
     answer = {name: getattr(body, name) for name in Answer.model_fields}
+    answer["rating"] = body.rating and verdicts.on_scale(Workspace.find(), body.rating)
     verdict = Verdict(
         **answer, reviewer=_reviewer(caller, body), token=body.token, adjudicated=body.adjudicate
     )
-    item = verdicts.save_verdict(Workspace.find(), body.id, verdict, by=caller)
+    item = verdicts.save_verdict(Workspace.find(), body.id, verdict, copies=body.copies, by=caller)
     saved = next(each for each in item.verdicts if each.token == body.token)
     return Saved(verdict=saved, next=take_next(caller, body) if body.next else None)
 
 
 @api.get("/verdicts")
 def list_verdicts(
-    caller: Caller, limit: Limit = 100, offset: Place = 0, reviewer: str | None = None
+    caller: Caller,
+    limit: Limit = 100,
+    offset: Place = 0,
+    reviewer: str | None = None,
+    search: Annotated[str, Query(max_length=600)] = "",
 ) -> list[Logged]:
-    """Newest first. Those that blind review hides from the caller are left out of their page."""
-    found = verdicts.recent_verdicts(Workspace.find(), limit, offset, reviewer)
-    return [
-        Logged(**dict(verdict), id=item.id) for item, verdict in verdicts.visible_verdicts(found, caller.name)
-    ]
+    """Newest first, without those that blind review hides from the caller."""
+    query = HistoryQuery(search=storable(search).strip(), reviewer=reviewer and storable(reviewer))
+    found = find_verdicts(Workspace.find(), query, caller.name, limit, offset)
+    return [Logged(**dict(verdict), id=item.id) for item, verdict in found]
 
 
-def _reviewer(caller: Person, body: Asking) -> str:
+@api.post("/claims")
+def word_claim(caller: Caller, body: Rewording) -> Shown:
+    """Set an item's claim, its claimant or both. Its own text stays as it came."""
+    changes = body.model_dump(include={"claim", "claimant"}, exclude_unset=True)
+    sources.word_claim(Workspace.find(), body.id, reviewer := _reviewer(caller, body), **changes)
+    return read_item(caller.model_copy(update={"name": reviewer}), body.id)
+
+
+@api.post("/sources")
+def attach_source(caller: Caller, body: Attaching) -> Source:
+    """Add a source to an item. Sending it again adds nothing."""
+    source = Source(**body.model_dump(exclude={"id", "reviewer"}), reviewer=_reviewer(caller, body))
+    return sources.attach_source(Workspace.find(), body.id, source)
+
+
+@api.put("/drafts", include_in_schema=False, status_code=204)
+def keep_draft(caller: Caller, body: Drafting) -> None:
+    """For the verdict form, which sends what is typed as it is typed."""
+    drafts.keep_draft(Workspace.find(), storable(body.id), _reviewer(caller, body), body.token, body.draft)
+
+
+def _reviewer(caller: Person, body: Signed) -> str:
     if not (name := caller.name or body.reviewer):
         raise HTTPException(422, "Say who the reviewer is.")
     return name

@@ -34,8 +34,8 @@ def new_page(browser, server):
         if parts.scheme not in ("data", "blob") and parts.netloc != urlsplit(server.url).netloc:
             strays.append(url)
 
-    def open_page(reviewer=None):
-        context = browser.new_context(viewport={"width": 1440, "height": 900}, base_url=server.url)
+    def open_page(reviewer=None, **options):
+        context = browser.new_context(viewport={"width": 1440, "height": 900}, base_url=server.url, **options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
         context.on("request", lambda request: note(request.url))

@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 from assets import ASSETS
 from desk.intake.samples import samples
-from desk.storage.loading import every_item
+from desk.storage.loading import every_item, find_item
+from tests.desks import add_posts
+from tests.screens import read
 
 EXAMPLES = ASSETS / "examples"
 FIRST_DOWNLOAD = 900_000
@@ -45,7 +47,7 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     expect(page.get_by_text(re.compile("logit|khicl@"))).to_have_count(0)
     page.get_by_role("tab", name="What moved the score").click()
     expect(page.locator("mark", has_text="Paris")).to_have_text("Paris")
-    expect(page.get_by_text("$5 and $10 :red[x]")).to_be_visible()
+    expect(page.get_by_text("$5 and $10 :red[x]").first).to_be_visible()
     expect(page.get_by_test_id("stImage").locator("img")).to_be_visible()
     expect(page.locator(".barlayer .point").first).to_be_attached()
     expect(page.locator(".paths canvas")).to_be_visible()
@@ -62,7 +64,7 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     page.get_by_text("What if…").click()
     expect(page.get_by_text("With the change")).to_be_visible()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Report").click()
+        page.get_by_role("button", name="With the model's charts").click()
     download.value.save_as(tmp_path / "report.html")
     page.get_by_role("button", name="Rumor").first.click()
     expect(page.get_by_text("Saved: rumor")).to_be_visible()
@@ -80,12 +82,19 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     page.get_by_text("What if…").click()
     expect(page.get_by_text("With the change")).to_be_visible()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Report").click()
+        page.get_by_role("button", name="With the model's charts").click()
     assert "may be doctored" in download.value.path().read_text(encoding="utf-8")
+    page.get_by_role("button", name="Mark evidence").click()
+    page.get_by_role("button", name="Mark those").click()
+    expect(page.get_by_role("checkbox", name="red cups")).to_be_checked()
+    settle(page)
+    page.get_by_role("button", name="Done").click()
     page.get_by_role("button", name="Supported").first.click()
     expect(page.get_by_role("button", name="✓ Supported").first).to_be_visible()
-    page.get_by_role("button", name="Altered").first.click()
+    page.get_by_test_id("stFormSubmitButton").get_by_role("button", name="Altered").first.click()
     expect(page.get_by_text("Saved: text supported, picture altered")).to_be_visible()
+
+    assert list(every_item(workspace))[-1].settled.evidence
 
     page.goto("/learn?lesson=sum&example=cafe&k=1")
     expect(page.get_by_text("This departs from the trained model")).to_be_visible()
@@ -108,10 +117,11 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     page.goto("/learn?example=" + next(name for name, each in samples().items() if each.case.task == "pair"))
     page.get_by_test_id("stButtonGroup").get_by_text("Attention").click()
     expect(page.get_by_text("Head (0 is their mean)")).to_be_visible()
-    page.goto("/")
-    upload(page, "Its picture", "cat.jpg")
-    page.get_by_role("button", name="Use the picture's lettering").click()
-    expect(page.get_by_text("No lettering was found")).to_be_visible()
+    page.goto("/check")
+    write(page, "The post's text", "Typed first")
+    upload(page, "Its picture", "meme.jpg")
+    page.get_by_role("button", name="Add the picture's lettering").click()
+    expect(page.get_by_role("textbox", name="The post's text")).to_have_value(re.compile(r"Typed first\s+\w"))
     assert not server.has_torch()
 
     page.goto("about:blank")
@@ -126,7 +136,7 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     page.keyboard.press("Enter")
     with page.expect_download() as download:
         page.get_by_role("button", name="Report").click()
-    assert "UTC: rumor." in download.value.path().read_text(encoding="utf-8")
+    assert "Label: rumor" in download.value.path().read_text(encoding="utf-8")
 
     page.set_content((tmp_path / "report.html").read_text(encoding="utf-8"))
     expect(page.get_by_text("$5 and $10 :red[x]").first).to_be_visible()
@@ -134,11 +144,13 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     expect(page.locator("img:not([src^='data:'])")).to_have_count(0)
 
 
-def test_with_no_model_the_page_says_why_and_still_takes_a_verdict(server, new_page):
-    server.start()
-    page = new_page(reviewer="Ada")
-    page.goto("/")
-    page.get_by_role("button", name="Gunman in a cafe").click()
-    expect(page.get_by_text("cannot be loaded")).to_be_visible()
+def test_verdicts_can_be_logged_while_the_model_cannot_load(workspace, server, new_page):
+    add_posts(workspace, 1)
+    server.start(env={"FACTLOUPE_SCORING": "1"})
+    page = new_page("Ada")
+    page.goto("/review")
+    expect(page.get_by_text("You can still log verdicts")).to_be_visible(timeout=180_000)
+    read(page, "Post p0")
     page.get_by_role("button", name="Non-rumor").first.click()
-    expect(page.get_by_text("Saved: non-rumor")).to_be_visible()
+    expect(page.get_by_text("Nothing is left")).to_be_visible()
+    assert find_item(workspace, "p0").settled.model is None

@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from desk.review.sources import sources_of
 from desk.storage.loading import every_item
 from desk.storage.settings import Settings, write_settings
 from engine.cases import Post
@@ -44,9 +43,9 @@ def test_a_desk_fills_its_library_and_uses_it(workspace, services, server, new_p
     expect(page.get_by_text("checks.example rated it “False”")).to_be_visible()
     expect(page.get_by_text("Seems to refute the claim")).to_be_visible()
     page.get_by_role("button", name="Use as a source").first.dblclick()
-    expect(page.get_by_text("Its sources")).to_be_visible()
-    assert [each.columns["source"] for each in sources_of(workspace, "tip")] == [CHECKS[0]["url"]]
-    assert [item.verdicts for item in every_item(workspace)] == [(), ()]
+    expect(page.get_by_text("Sources: 1")).to_be_visible()
+    (item,) = every_item(workspace)
+    assert ([source.url for source in item.sources], item.verdicts) == ([CHECKS[0]["url"]], ())
 
     page.get_by_text("Look it up online").click()
     expect(page.get_by_text("Only these words are sent")).to_be_visible()

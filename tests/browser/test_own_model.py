@@ -46,7 +46,7 @@ def test_a_registered_model_scores_orders_draws_and_exports(installed, workspace
     expect(page.get_by_text("the old bridge fell").first).to_be_visible()
     expect(page.get_by_text("90%").first).to_be_visible()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Report").click()
+        page.get_by_role("button", name="With the model's charts").click()
     assert "by-length@" in download.value.path().read_text("utf-8")
 
     short, _ = map(json.loads, factloupe("export").splitlines())

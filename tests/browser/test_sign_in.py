@@ -19,12 +19,12 @@ def test_nothing_is_served_before_sign_in_or_after_revocation(workspace, server,
     add_cases(workspace, a=Post("A secret post", picture(1)), b=Post("Another"))
     token = issue_token(workspace, "Ada", "reviewer")
     server.start()
-    page.goto("/review")
+    page.goto("/review?search=secret")
     for typed in ("wrong", token):
         page.get_by_label("Your token").fill(typed)
         page.get_by_role("button", name="Sign in").click()
-    page.get_by_role("link", name="Review").click()
-    expect(page.get_by_text("A secret post").first).to_be_visible()
+    expect(page.get_by_role("textbox", name="Private note")).to_be_visible()
+    assert page.url == f"{server.url}/review?search=secret"
     expect(page.get_by_role("link", name="Desk")).to_have_count(0)
 
     shown = page.locator("img[src*='/media/']").first.evaluate("image => image.src")
@@ -36,10 +36,20 @@ def test_nothing_is_served_before_sign_in_or_after_revocation(workspace, server,
     page.wait_for_timeout(700)
     revoke_tokens(workspace, "Ada")
     page.get_by_role("button", name="Non-rumor").first.click()
-    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
-    assert find_item(workspace, "a").verdicts == ()
-    page.reload()
     expect(page.get_by_label("Your token")).to_be_visible()
+    assert find_item(workspace, "a").verdicts == ()
+
+    token = issue_token(workspace, "Ben", "reviewer")
+    for elsewhere in (
+        "//elsewhere.test",
+        "/\\elsewhere.test",
+        "/\t/elsewhere.test",
+        "https://elsewhere.test",
+    ):
+        answer = httpx.post(
+            f"{server.url}/sign-in", data={"token": token, "next": elsewhere}, trust_env=False
+        )
+        assert answer.headers["location"] == "/"
 
 
 def test_a_class_gets_the_learn_page_and_nothing_of_the_desk(workspace, server, page):
@@ -63,8 +73,8 @@ def test_signing_out_in_one_window_refuses_a_label_in_another(workspace, server,
     other.goto("/you")
     other.get_by_role("link", name="Sign out").click()
     expect(other.get_by_label("Your token")).to_be_visible()
-    page.get_by_role("button", name="Non-rumor").first.click()
-    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    page.evaluate("document.querySelector('[class*=non-rumor] button')?.click()")  # Unless it has noticed.
+    expect(page.get_by_label("Your token")).to_be_visible()
     assert find_item(workspace, "a").verdicts == ()
 
 

@@ -1,14 +1,11 @@
 import io
 
-import pytest
 from PIL import Image
 
 from desk.duplicates.index import index_some, is_behind, near_copies
-from desk.review.sources import attach_source
 from desk.storage.erasure import erase_item
-from desk.storage.loading import every_item, find_item
-from engine.cases import Pair, Post
-from engine.errors import FactloupeError
+from desk.storage.loading import find_item
+from engine.cases import Post
 from tests.desks import add_cases, judge, picture
 
 SHARK = "A shark is swimming down the flooded motorway in Houston"
@@ -50,14 +47,3 @@ def test_a_missing_picture_file_stops_nothing(workspace):
     find_item(workspace, "a").picture.unlink()
     index_some(workspace)
     assert copies(workspace, "b") == [("a", ("text",))]
-
-
-def test_a_source_makes_one_pair_that_remembers_its_post(workspace):
-    add_cases(workspace, post=Post(SHARK, picture(1)))
-    post = find_item(workspace, "post")
-    for _ in range(2):
-        attach_source(workspace, post, "No shark was seen.", None, "https://example.org/check")
-    _, pair = every_item(workspace)
-    assert (pair.parent, pair.case) == ("post", Pair(SHARK, "No shark was seen.", post.picture))
-    with pytest.raises(FactloupeError, match="nothing to compare"):
-        attach_source(workspace, post, " ", None, "")

@@ -60,6 +60,7 @@ def released(workspace):
             each["name"]: each.get("column_sorting") for each in inspect(connection).get_indexes("items")
         }
     engine.dispose()
+    indexes.pop("ix_items_words", None)  # Another table has taken over the search.
     return indexes
 
 

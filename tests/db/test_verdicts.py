@@ -5,7 +5,8 @@ from sqlalchemy.exc import DBAPIError
 from desk.records import Verdict
 from desk.review.agreement import agreement
 from desk.review.rules import is_hidden
-from desk.review.verdicts import VerdictError, last_verdict, save_checked, save_verdict, withdraw_verdict
+from desk.review.undoing import last_step
+from desk.review.verdicts import VerdictError, save_checked, save_verdict, withdraw_verdict
 from desk.storage import store
 from desk.storage.loading import every_item, find_item
 from desk.storage.settings import set_review
@@ -61,7 +62,7 @@ def test_undoing_a_change_brings_back_the_verdict_before_it(workspace):
     for _ in range(2):
         item = withdraw_verdict(workspace, "p0", "second", "Ada")
     assert (item.settled.token, len(item.verdicts)) == ("first", 2)
-    assert last_verdict(workspace, "Ada")[1].token == "first"
+    assert last_step(workspace, "Ada").token == "first"
     assert_counters_are_right(workspace)
 
 

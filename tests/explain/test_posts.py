@@ -4,6 +4,7 @@ import pytest
 
 from desk.exports.report import report
 from desk.records import Verdict
+from desk.review.verdicts import save_checked
 from desk.scoring.explaining import attribute, inspect, post_attention
 from desk.scoring.predicting import predict
 from desk.scoring.what_if import predict_what_if
@@ -105,8 +106,8 @@ def test_markup_stays_text_in_marks_and_reports(tiny_desk):
     post = Post(
         attack, None, (tiny.entity("shark").model_copy(update={"label": attack}), tiny.entity("fish"))
     )
-    page = report(
-        tiny_desk, post, predict(tiny_desk, [post])[0], [Verdict(reviewer=attack, label="rumor", note=attack)]
-    )
+    verdict = Verdict(reviewer=attack, label="rumor", rating=attack, explanation=attack)
+    item = save_checked(tiny_desk, post, verdict, None)
+    page = report(tiny_desk, post, predict(tiny_desk, [post])[0], item)
     assert "<img src=x" not in page
     assert "&lt;img src=x" in page

@@ -8,7 +8,6 @@ from desk.library.entries import add_entries, remove_source
 from desk.library.indexing import index_some, pending
 from desk.library.search import find_checks, find_paraphrases, find_passages
 from desk.records import Verdict
-from desk.review.sources import attach_source
 from desk.review.verdicts import save_verdict, withdraw_verdict
 from desk.scoring.backlog import score_some
 from desk.storage import store
@@ -16,14 +15,14 @@ from desk.storage.backup import back_up, copy_database, restore
 from desk.storage.erasure import erase_item
 from desk.storage.loading import find_item
 from desk.workspace import Workspace
-from engine.cases import Post
+from engine.cases import Pair, Post
 from engine.entities.records import Lettering
 from engine.records import Box
 from engine.retrieval import encoding
 from engine.retrieval.evidence import earlier_check_evidence
 from engine.retrieval.records import Document, FactCheck, Query
 from tests.db.conftest import postgres_url, sqlite, workspace  # noqa: F401
-from tests.desks import add_cases, analysis, judge
+from tests.desks import add_cases, add_pair_of, analysis, judge
 
 CLAIMS = {
     "shark": "A photograph shows a shark swimming on a flooded highway in Houston.",
@@ -178,7 +177,7 @@ def test_own_ratings_follow_verdicts_undo_and_erasure_at_once(workspace):
 
 def test_an_item_matches_neither_itself_nor_its_pairs(workspace):
     add_cases(workspace, post=Post(SHARK))
-    pair = attach_source(workspace, find_item(workspace, "post"), "No shark was seen.", None, "")
+    pair = add_pair_of(workspace, "post", Pair(SHARK, "No shark was seen."))
     judge(workspace, "post", rating="False")
     judge(workspace, pair, label=None, text_label="refuted", rating="False")
     index_all(workspace)

@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from desk.duplicates.index import index_some
-from desk.records import Verdict
+from desk.records import Source, Verdict
 from desk.review.people import issue_token, revoke_tokens
 from desk.review.queue import skip_item
-from desk.review.sources import attach_source
+from desk.review.sources import attach_source, word_claim
 from desk.review.verdicts import correct_entities, save_verdict, withdraw_verdict
 from desk.rows import Row
 from desk.scoring.backlog import score_some
@@ -21,14 +21,14 @@ from desk.storage.adding import add_rows
 from desk.storage.loading import find_item
 from desk.storage.settings import Settings, set_review, write_settings
 from desk.workspace import Workspace
-from engine.cases import Post
+from engine.cases import Pair, Post
 from engine.entities.records import Entity, Lettering
 from engine.factify.records import Alignment, Overlay, PairAnalysis, PictureMatch
 from engine.graph.records import GraphPath, Node, Step
 from engine.khicl.records import AttendedPair, Contribution
 from engine.predictions import Judgement
 from engine.records import Box, Span
-from tests.desks import add_cases, analysis, judge, picture
+from tests.desks import add_cases, add_pair_of, analysis, judge, picture
 
 SHARK = "A shark is swimming down the flooded motorway"
 
@@ -94,9 +94,14 @@ def make(workspace):
     write_settings(workspace, Settings(ratings=("true", "satire", "false")))
     paris = Entity(label="Paris", source="text", start=10, end=15, corrected=True)
     correct_entities(workspace, rows[2].id, "Ada", (paris,))
-    pair = attach_source(
-        workspace, find_item(workspace, "shark"), "No shark was on the motorway.", picture(1, **small), ""
+    pair = add_pair_of(
+        workspace,
+        "shark",
+        Pair(rows[0].case.text, "No shark was on the motorway.", rows[0].case.image, picture(1, **small)),
     )
+    source = Source(reviewer="Ada", url="https://example.org/b", text="It is a montage.", stance="refuted")
+    attach_source(workspace, "shark", source)
+    word_claim(workspace, "shark", "Ada", claim="A shark swam on the motorway", claimant="harbour_watch")
     for kind in ("post", "pair"):
         score_some(workspace, kind, 10, lambda _, cases: [invented(case) for case in cases])
     index_some(workspace)

@@ -8,6 +8,7 @@ from desk.library.adding import FEED
 from desk.review.rules import Permission, require
 from desk.workspace import Workspace
 from engine.environment import environment
+from ui.notices import attempt
 from ui.people import allowed, person
 
 
@@ -18,8 +19,8 @@ def feed_button(workspace: Workspace, label: str, *, key: str) -> None:
         icon=":material/cloud_download:",
         help="Downloads about 200 MB from storage.googleapis.com, with no key. Each publisher's terms apply.",
         disabled=_is_being_added(workspace, FEED),
-        on_click=add_once,
-        args=(workspace, AddSource(name=FEED, origin=environment().feed_url)),
+        on_click=attempt,
+        args=(add_once, workspace, AddSource(name=FEED, origin=environment().feed_url)),
     )
 
 

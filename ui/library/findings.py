@@ -1,16 +1,16 @@
 """What the library knows of the post on the screen."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from desk.library.entries import is_empty, sources
 from desk.library.indexing import pending
-from desk.review.sources import attach_source, sources_of
-from desk.review.verdicts import checked_id, store_checked
+from desk.records import Source
+from desk.review.sources import attach_source
 from desk.scoring.consulting import Enquiry, Findings, has_nothing_to_search
 from desk.scoring.screen import Known, what_is_known
-from desk.storage.loading import NoSuchItemError, find_item
 from desk.workspace import Workspace
 from engine.environment import environment
 from engine.errors import FactloupeError
@@ -20,6 +20,8 @@ from ui.background import when_ready
 from ui.library.entries import Attach, show_check, show_passage
 from ui.library.feed import offer_feed
 from ui.library.online import show_look_ups
+from ui.notices import succeeds
+from ui.review.subject import Subject
 from ui.text import plain
 
 STILL_INDEXING = 100
@@ -38,9 +40,10 @@ def known_when_ready(workspace: Workspace, enquiry: Enquiry, *, key: str) -> Kno
         return None
 
 
-def show_findings(workspace: Workspace, enquiry: Enquiry, known: Known | None, *, key: str) -> None:
-    claim = main_claim(enquiry.post.text, enquiry.prediction)
-    attach = partial(_attach, workspace, enquiry, claim)
+def show_findings(subject: Subject, enquiry: Enquiry, known: Known | None, *, key: str) -> None:
+    workspace, wording = subject.workspace, subject.seen.wording
+    claim = (wording and wording.claim) or main_claim(enquiry.post.text, enquiry.prediction)
+    attach = partial(_attach, subject) if subject.reviewer else None
     if is_empty(workspace):
         offer_feed(workspace, key=key)
     if known:
@@ -49,9 +52,6 @@ def show_findings(workspace: Workspace, enquiry: Enquiry, known: Known | None, *
     show_look_ups(
         workspace, claim, language if language and language != "und" else "en", key=key, attach=attach
     )
-    if attached := sources_of(workspace, enquiry.id or ""):
-        names = [each.columns.get("source", "a pasted text")[:70] for each in attached]
-        st.caption(plain(f"Its sources, each a pair in the batch “Sources”: {'; '.join(names)}"))
 
 
 def show_found(
@@ -62,8 +62,7 @@ def show_found(
     for place, match in enumerate(shown):
         colour = "orange" if match.same_claim and not match.differences else "gray"
         heading = f":{colour}[**{findings.nearness(match)}**]"
-        # Another item's text must not be copied where erasing that item would not reach it.
-        show_check(match, heading, key=f"{key}-check-{place}", attach=None if match.own else attach)
+        show_check(match, heading, key=f"{key}-check-{place}", attach=attach)
     for place, passage in enumerate(found.passages):
         show_passage(passage, key=f"{key}-passage-{place}", attach=attach)
     remarks = {
@@ -78,12 +77,8 @@ def show_found(
         st.caption(said)
 
 
-def _attach(workspace: Workspace, enquiry: Enquiry, claim: str, text: str, origin: str) -> None:
+def _attach(subject: Subject, fields: dict[str, Any]) -> None:
     """A post on Check is stored first."""
-    item = find_item(workspace, enquiry.id or "")
-    if item is None and enquiry.id == checked_id(enquiry.post):
-        item = find_item(workspace, store_checked(workspace, enquiry.post))
-    if item is None:
-        raise NoSuchItemError(enquiry.id or "")
-    attach_source(workspace, item, text, None, origin, claim)
-    st.toast("It is now a source of this post.")
+    source = Source(reviewer=subject.reviewer, **fields)
+    if succeeds(lambda: attach_source(subject.workspace, subject.stored(), source)):
+        st.toast("It is now a source of this item.")

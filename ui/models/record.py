@@ -12,8 +12,9 @@ from desk.learning.comparison import Graded
 from desk.learning.scorecard import scorecard
 from desk.storage.loading import find_item
 from desk.workspace import Workspace
-from engine.cases import SIDES
+from engine.cases import SIDES, Question
 from engine.folders import CARD
+from explain.findings import label_name, label_words
 from explain.reliability import confusion_chart, reliability_chart
 from ui.figures import show_figure
 from ui.items import excerpt, open_button
@@ -44,23 +45,27 @@ def show_record(workspace: Workspace, folder: Path) -> None:
             )
         elif record.open:
             for question, answers in map_reduce(found, lambda each: each[1].question, itemgetter(1)).items():
-                _show_figures(SIDES[question], answers)
+                _show_figures(question, answers)
         else:
             _show_overruled(workspace, found)
 
 
 def _show_overruled(workspace: Workspace, found: Sequence[tuple[str, Graded]]) -> None:
-    wrong = [(id, truth, said) for id, (_, truth, said) in found if said.label != truth and not said.doubted]
+    wrong = [(id, each) for id, each in found if each.output.label != each.truth and not each.output.doubted]
     st.caption(f"{len(wrong):,} in all, the model's surest first.")
     entries = [
-        (id, f"model: {said.label} {said.probability:.0%}; desk: {truth}")
-        for id, truth, said in sorted(wrong, key=lambda each: -each[2].probability)
+        (
+            id,
+            f"model: {label_words(question, said.label)} {said.probability:.0%}; "
+            f"desk: {label_name(question, truth)}",
+        )
+        for id, (question, truth, said) in sorted(wrong, key=lambda each: -each[1].output.probability)
     ]
     list_items(workspace, entries, "overruled")
 
 
-def _show_figures(side: str, found: Sequence[Graded]) -> None:
-    truth, said = [each.truth for each in found], [each.output.label for each in found]
+def _show_figures(question: Question, found: Sequence[Graded]) -> None:
+    side, truth, said = SIDES[question], [each.truth for each in found], [each.output.label for each in found]
     few = " That is too few to judge it by." if len(found) < ENOUGH else ""
     right = sum(map(eq, truth, said))
     st.markdown(f"Its likeliest label matches the desk's on {right:,} of {len(found):,} {side}s.{few}")
@@ -70,7 +75,8 @@ def _show_figures(side: str, found: Sequence[Graded]) -> None:
         [each.output.probabilities[label] for each, label in zip(found, meant, strict=True)],
         "rumor" if side == "post" else "its likeliest label",
     )
-    charts = {"reliability": reliability, "confusion": confusion_chart(truth, said)}
+    named = ([label_name(question, label) for label in labels] for labels in (truth, said))
+    charts = {"reliability": reliability, "confusion": confusion_chart(*named)}
     for (name, chart), column in zip(charts.items(), st.columns(2), strict=True):
         with column:
             show_figure(chart, key=f"{name}-{side}", name=name)
@@ -81,5 +87,5 @@ def list_items(workspace: Workspace, entries: Sequence[tuple[str, str]], key: st
     with st.container(height=360 if len(entries) > 8 else "content", gap=None, border=False):
         for place, (id, remark) in enumerate(entries[:LISTED]):
             if item := find_item(workspace, id):
-                label = f"{plain(excerpt(item, 90))} :gray[{plain(remark.replace('_', ' '))}]"
+                label = f"{plain(excerpt(item, 90))} :gray[{plain(remark)}]"
                 open_button(workspace, item, label, key=f"{key}-{place}", type="tertiary")

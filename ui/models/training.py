@@ -1,16 +1,19 @@
 """Retraining on the desk's verdicts, and the search for labels to check again."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import streamlit as st
 from more_itertools import last
 
 from desk.jobs.queues import recent, submit
-from desk.jobs.retraining import Learning, Recheck, Retrain
+from desk.jobs.retraining import LabelInDoubt, Learning, Recheck, Retrain
 from desk.scoring.catalogue import Slot
 from desk.states import JobState
+from desk.storage.loading import find_item
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
+from explain.findings import label_words
 from ui.jobs import watch_job
 from ui.models.record import list_items
 from ui.text import plain
@@ -43,10 +46,25 @@ def show_training(workspace: Workspace, slot: Slot) -> None:
     elif isinstance(job.work, Retrain):
         st.success(f"{plain(job.work.name)} is trained.")
     elif isinstance(job.work, Recheck):
-        doubted = job.work.doubted
-        st.markdown("**Check these again**" if doubted else "The model doubts none of the labels.")
-        entries = [(each.id, f"labelled {each.label}; {each.likelihood:.0%} likely") for each in doubted]
-        list_items(workspace, entries, "doubted")
+        _show_doubted(workspace, job.work.doubted)
+
+
+def _show_doubted(workspace: Workspace, doubted: Sequence[LabelInDoubt]) -> None:
+    """Those whose label is still the one that was doubted."""
+    entries = []
+    for each in doubted:
+        settled = (item := find_item(workspace, each.id)) and item.settled
+        doubted_now = (
+            (name for name, label in settled.by_question.items() if label == each.label) if settled else ()
+        )
+        if question := next((name for name in doubted_now if each.question in (None, name)), None):
+            entries.append(
+                (each.id, f"labelled {label_words(question, each.label)}; {each.likelihood:.0%} likely")
+            )
+    st.markdown("**Check these again**" if doubted else "The model doubts none of the labels.")
+    if gone := len(doubted) - len(entries):
+        st.caption(f"{gone} of {len(doubted)} have since been changed or erased.")
+    list_items(workspace, entries, "doubted")
 
 
 def _start(workspace: Workspace, work: Learning) -> None:

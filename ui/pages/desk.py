@@ -41,7 +41,7 @@ def _progress(workspace: Workspace) -> None:
     for column, (status, name) in zip(st.columns(len(STATUSES)), STATUSES.items(), strict=True):
         column.metric(name, f"{sum(batch.statuses[status] for batch in batches):,}", border=True)
     if any(batch.statuses[Status.DISPUTED] for batch in batches):
-        st.markdown("To adjudicate, open Review and set the status to **Disputed**.")
+        st.markdown("To adjudicate, set the status to **Disputed** on Inbox or Review.")
     st.dataframe(
         [
             {"Batch": batch.name, "Progress": batch.statuses[Status.DONE] / batch.statuses.total()}
@@ -109,7 +109,7 @@ def _agreement(workspace: Workspace) -> None:
         )
     st.caption(
         "1 is full agreement and 0 is chance; both are undefined when every answer is the same. "
-        "Answers that were not blind may have followed one another. "
+        "Answers that were not blind may have followed one another. Bulk and copied verdicts are left out. "
         f"Only the newest {WINDOW:,} items with several opinions count."
     )
 
@@ -126,7 +126,14 @@ def _settings(workspace: Workspace) -> None:
     current = read_settings(workspace)
     left, right = st.columns(2, gap="medium")
     with left.form("settings"):
-        scale = st.text_area("The rating scale, one rating a line", "\n".join(current.ratings), height=130)
+        organisation = st.text_input(
+            "The desk's organisation",
+            current.organisation or "",
+            200,
+            help="The author of reports and of ClaimReview markup.",
+        ).strip()
+        website = st.text_input("Its website", current.organisation_url or "").strip()
+        scale = st.text_area("The rating scale, one rating a line", "\n".join(current.ratings), height=190)
         blur = st.checkbox("Blur pictures until a reviewer asks to see them", current.blur)
         private = st.checkbox(
             "Fetch URLs on private addresses, such as the office network", current.allow_private_urls
@@ -152,6 +159,8 @@ def _settings(workspace: Workspace) -> None:
                     workspace,
                     Settings(
                         ratings=tuple(ratings),
+                        organisation=organisation or None,
+                        organisation_url=website or None,
                         blur=blur,
                         allow_private_urls=private,
                         look_ups=look_ups,
@@ -161,7 +170,8 @@ def _settings(workspace: Workspace) -> None:
                 st.success("Saved. Earlier verdicts keep their ratings.")
             except ValidationError:
                 st.error(
-                    "A scale has 1 to 12 ratings, each of at most 200 characters, and a key has no spaces."
+                    "A scale has 1 to 12 ratings, each of at most 200 characters, a website starts with "
+                    "http:// or https://, and a key has no spaces."
                 )
     with right:
         st.subheader("Who can sign in", anchor=False)

@@ -14,6 +14,7 @@ from desk.workspace import Workspace
 from engine.errors import ModelError
 from ui.models.record import show_record
 from ui.models.training import show_training
+from ui.notices import attempt
 from ui.text import plain
 
 
@@ -94,4 +95,4 @@ def _fills(folder: Path, slot: Slot) -> bool:
 
 
 def _change(name: str, change: Callable[[], int]) -> None:
-    st.session_state["model changed"] = name, change()
+    attempt(lambda: st.session_state.update({"model changed": (name, change())}))

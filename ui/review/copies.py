@@ -1,6 +1,6 @@
 """Seen before: a case's near-copies and paraphrases with their verdicts, and its photo's captions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import streamlit as st
 
@@ -8,35 +8,32 @@ from desk.duplicates.captions import captions_of
 from desk.duplicates.index import Copy, is_behind, near_copies
 from desk.records import Item
 from desk.review.rules import may_copy, visible_copy
+from desk.review.verdicts import followers
 from desk.storage import store
 from desk.storage.loading import find_items
-from desk.workspace import Workspace
-from engine.cases import Case
 from engine.records import Picture
-from ui.items import STATUSES, excerpt
+from ui.items import STATUSES, excerpt, summary
 from ui.pictures import show_picture
+from ui.review.subject import Subject
 from ui.text import marked, plain
-from ui.verdict import summary
 
 LISTED = 15
 
 
-def show_copies(
-    workspace: Workspace,
-    case: Case,
-    item: Item | None,
-    reviewer: str | None,
-    *,
-    key: str,
-    blur: bool,
-    offer: bool = True,
-) -> dict[str, str]:
-    """`item` is the case's own, if it is stored.
+def show_copies(subject: Subject, *, offer: bool) -> dict[str, str]:
+    """Returns the id of each copy that is offered the item's verdict, by the key of its checkbox.
 
-    Returns the id of each copy that is offered the item's verdict, by the key of its checkbox.
+    Those that were given an earlier verdict of the item come first, and are ticked.
     """
-    copies = near_copies(workspace, case, item.key if item else 0)
-    if not (copies := [copy for copy in copies if not (item and copy.item.parent == item.id)]):
+    workspace, item = subject.workspace, subject.item
+    found = near_copies(workspace, subject.case, item.key if item else 0)
+    found = [copy for copy in found if not (item and copy.item.parent == item.id)]
+    following = (
+        followers(workspace, item, subject.reviewer) if item and offer and not subject.seen.hidden else []
+    )
+    ticked, parts = {each.key for each in following}, {copy.item.key: copy.parts for copy in found}
+    copies = [Copy(each, parts.get(each.key, ("verdict",))) for each in following]
+    if not (copies := copies + [copy for copy in found if copy.item.key not in ticked][:LISTED]):
         behind = store.exists(workspace) and is_behind(workspace)
         st.caption(
             "Seen before: no near-copy so far, but items are still being compared."
@@ -44,72 +41,60 @@ def show_copies(
             else "Seen before: no near-copy was found."
         )
         return {}
-    count = f"{LISTED} or more" if len(copies) >= LISTED else len(copies)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Seen before**: {count} near-cop{'y' if count == 1 else 'ies'}", width="stretch")
-        if case.picture and any("picture" in copy.parts for copy in copies):
-            _captions(workspace, case.picture, item, reviewer, key=f"{key}-captions")
-    return _list(copies, item, reviewer, key=key, blur=blur, offer=offer)
+    count = f"{len(copies)} or more" if len(found) >= LISTED else len(copies)
+    with st.container(gap=None):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            corrected = f". {len(ticked)} had this item's verdict, and will get your new one" * bool(ticked)
+            st.markdown(
+                f"**Seen before**: {count} near-cop{'y' if count == 1 else 'ies'}{corrected}", width="stretch"
+            )
+            if subject.case.picture and any("picture" in copy.parts for copy in copies):
+                _captions(subject, subject.case.picture)
+        return _list(subject, copies, subject.key, offer=offer, ticked=ticked)
 
 
-def show_paraphrases(
-    workspace: Workspace,
-    keys: Sequence[int],
-    item: Item | None,
-    reviewer: str | None,
-    *,
-    key: str,
-    blur: bool,
-) -> None:
+def show_paraphrases(subject: Subject, keys: Sequence[int]) -> None:
     """They are found a moment later, so they stand below the buttons, which must not move."""
-    if keys and (found := find_items(workspace, keys)):
+    if keys and (found := find_items(subject.workspace, keys)):
         st.markdown(f"**Seen before, in other words**: {len(found)}")
-        _list(
-            [Copy(each, ("subject",)) for each in found],
-            item,
-            reviewer,
-            key=f"{key}-meaning",
-            blur=blur,
-            offer=False,
-        )
+        _list(subject, [Copy(each, ("subject",)) for each in found], f"{subject.key}-meaning", offer=False)
 
 
 def _list(
-    copies: Sequence[Copy], item: Item | None, reviewer: str | None, *, key: str, blur: bool, offer: bool
+    subject: Subject, copies: Sequence[Copy], key: str, *, offer: bool, ticked: Collection[int] = ()
 ) -> dict[str, str]:
     boxes = {}
-    with st.container(height=190 if len(copies) > 1 else "content", border=True, gap=None):
-        for copy in copies[:LISTED]:
+    with st.container(height=108 if len(copies) > 1 else "content", border=True, gap=None):
+        for copy in copies:
             other = copy.item
             with st.container(horizontal=True, vertical_alignment="center"):
-                said = plain(_said(other, item, reviewer))
+                said = plain(_said(other, subject))
                 st.markdown(f"Same {' and '.join(copy.parts)}: **{said}**", width="stretch")
-                _look(other, key=f"{key}-look-{other.key}", blur=blur)
-            if offer and item and may_copy(item, other):
-                boxes[box := f"{key}-copy-{other.key}"] = other.id
-                st.checkbox(f"Same verdict for: {plain(excerpt(other, 36))}", key=box)
+                _look(other, key=f"{key}-look-{other.key}", blur=subject.blur)
+            if offer and subject.item and may_copy(subject.item, other, subject.reviewer):
+                boxes[box := f"{key}-{subject.token}-copy-{other.key}"] = other.id
+                st.checkbox(f"Same verdict for: {plain(excerpt(other, 50))}", other.key in ticked, box)
             else:
-                st.caption(plain(excerpt(other, 60)))
+                st.caption(plain(excerpt(other, 70)))
     return boxes
 
 
-def _said(other: Item, item: Item | None, reviewer: str | None) -> str:
-    if not visible_copy(other, item, reviewer):
+def _said(other: Item, subject: Subject) -> str:
+    if not visible_copy(other, subject.item, subject.reviewer):
         return "verdicts hidden"
     return summary(other.settled) if other.settled else STATUSES[other.status].lower()
 
 
-def _captions(
-    workspace: Workspace, picture: Picture, item: Item | None, reviewer: str | None, *, key: str
-) -> None:
-    view = st.popover("This photo's captions", type="tertiary", key=key, on_change="rerun")
+def _captions(subject: Subject, picture: Picture) -> None:
+    view = st.popover(
+        "This photo's captions", type="tertiary", key=f"{subject.key}-captions", on_change="rerun"
+    )
     if view.open:
-        found = captions_of(workspace, picture)
+        found = captions_of(subject.workspace, picture)
         with view:
             st.caption(f"Different texts seen with this photo, oldest first: {len(found):,}")
             lines = [
-                f"{each.added_at:%Y-%m-%d}, {_said(each, item, reviewer)}: {excerpt(each, 280)}"
-                for each in found
+                f"{each.added_at:%Y-%m-%d}, {_said(each, subject)}: {excerpt(each, 280)}" for each in found
             ]
             marked("\n\n".join(lines))
 

@@ -9,7 +9,6 @@ from desk.review.rules import Visible
 from ui.items import STATUSES, show_link
 from ui.pictures import show_picture
 from ui.text import marked, plain
-from ui.verdict import in_words
 
 IN_VIEW = 6
 _TELLING = re.compile(r"author|user|name|date|time|created|posted", re.IGNORECASE)
@@ -22,7 +21,7 @@ def show_details(item: Item, seen: Visible) -> None:
     others = {name: value for name, value in seen.columns.items() if value not in links}
     names = sorted(others, key=lambda name: not _TELLING.search(name))
     facts = [f"{name}: {others[name][:60]}" for name in names[:IN_VIEW]]
-    if seen.given and (given := in_words(seen.given)):
+    if seen.given and (given := seen.given.in_words):
         facts.append(f"labelled in its file: {given}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(" · ".join([item.id[:60], item.batch, STATUSES[item.status].lower(), *facts])))

@@ -1,95 +1,108 @@
 """The queue's search, filters and order. They live in the page's address, so a refresh keeps them."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from desk.review import queue
+from desk.review import inbox, queue
+from desk.review.people import colleagues
 from desk.review.queue import Filters
 from desk.states import WANTING_OPINIONS, Status
 from desk.storage.progress import Batch, verdict_counts
 from desk.workspace import Workspace
 from engine.cases import Task
-from ui.items import STATUSES, excerpt, open_button
-from ui.text import plain
+from ui.items import STATUSES
+from ui.people import reviewer
 
+TO_REVIEW, ANY_STATUS = "To review", "Any status"
 VIEWS: dict[str, tuple[Status, ...]] = {
-    "To review": WANTING_OPINIONS,
+    TO_REVIEW: WANTING_OPINIONS,
     **{name: (status,) for status, name in STATUSES.items()},
+    ANY_STATUS: tuple(Status),
 }
 ORDERS: dict[str, queue.Order] = {
     "Riskiest first": "risk",
     "Most doubtful first": "doubt",
     "Oldest first": "age",
+    "Newest first": "newest",
 }
 KINDS: dict[str, Task | None] = {"Posts and pairs": None, "Posts": "post", "Pairs": "pair"}
+CHECKS = {"Found": True, "None found": False}
+
+_FURTHER = ("kind", "risk", "language", "checked", "copied", "holder", "by")
 
 
-def toolbar(workspace: Workspace, reviewer: str, batches: list[Batch]) -> Filters:
-    kept: dict[str, Any] = {
-        "bind": "query-params",
-        "on_change": queue.put_back,
-        "args": (workspace, reviewer),
-    }
+class Chosen(NamedTuple):
+    queue: Filters
+    """For handing out items."""
+    listed: Filters
+    """For listing them. A search looks in every status, unless one is chosen."""
+    blind: bool
+
+
+def toolbar(workspace: Workspace, batches: list[Batch], on_change: Callable[[], object]) -> Chosen:
+    """Draws into the row that it is called in."""
+    kept: dict[str, Any] = {"bind": "query-params", "on_change": on_change}
     bare: dict[str, Any] = kept | {"label_visibility": "collapsed"}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input(
-            "Search", max_chars=600, key="search", placeholder="Search words, or an id", width=250, **bare
-        )
-        names = [batch.name for batch in batches]
-        batch = st.selectbox("Batch", names, None, key="batch", placeholder="All batches", width=190, **bare)
-        view = st.selectbox("Status", VIEWS, key="status", width=170, **bare)
-        blind = queue.is_blind(batches, Filters(statuses=VIEWS[view], batch=batch))
-        if blind:
-            order = st.selectbox(
-                "Order", ["Oldest first"], disabled=True, width=190, label_visibility="collapsed"
-            )
-        else:
-            order = st.selectbox("Order", ORDERS, key="order", width=190, **bare)
-        with st.popover("Filters", icon=":material/filter_list:"):
-            kind = st.radio("Kind", KINDS, key="kind", horizontal=True, **kept)
-            risk = st.slider(
-                "Risk",
-                0.0,
-                1.0,
-                (0.0, 1.0),
-                0.05,
-                key="risk",
-                disabled=blind,
-                **kept,
-                help="A post's priority, or the chance of a refuted pair. Narrowing it hides unscored items.",
-            )
-            judged_by = st.selectbox(
-                "Judged by", verdict_counts(workspace), None, key="by", placeholder="Anybody", **kept
-            )
-        filters = Filters(
-            statuses=VIEWS[view],
-            batch=batch,
-            kind=KINDS[kind],
-            risk=None if risk == (0, 1) else risk,
-            judged_by=judged_by,
-            search=search,
-            order=ORDERS[order],
-        )
-        listing = st.popover("Queue", icon=":material/list:", key="listing", on_change="rerun")
-        if listing.open:
-            with listing:
-                _list_queue(workspace, filters)
-        chosen = [each for each in batches if batch in (None, each.name)]
-        left = sum(each.statuses[status] for each in chosen for status in filters.statuses)
-        done = sum(each.statuses[Status.DONE] for each in chosen)
-        st.caption(
-            f"{left:,} {view.lower()}" + ("" if view == STATUSES[Status.DONE] else f" · {done:,} done"),
-            width="content",
-        )
-    return filters
-
-
-def _list_queue(workspace: Workspace, filters: Filters) -> None:
-    found = queue.list_items(workspace, filters, 25)
-    st.caption(
-        f"The first {len(found)}. Choose one to open it." if found else "No item passes these filters."
+    search = st.text_input(
+        "Search", max_chars=600, key="search", placeholder="Search words, or an id", width=230, **bare
+    ).strip()
+    names = [batch.name for batch in batches]
+    batch = st.selectbox("Batch", names, None, key="batch", placeholder="All batches", width=190, **bare)
+    unchosen = ANY_STATUS if search else TO_REVIEW
+    view = st.selectbox("Status", VIEWS, None, key="status", placeholder=unchosen, width=170, **bare)
+    blind = queue.is_blind(batches, Filters(statuses=VIEWS[view or unchosen], batch=batch))
+    if blind:
+        order = st.selectbox("Order", list(ORDERS)[2:], key="arrival", width=180, **bare)
+    else:
+        order = st.selectbox("Order", ORDERS, key="order", width=180, **bare)
+    used = sum(name in st.query_params for name in _FURTHER)
+    with st.popover("Filters" + f" ({used})" * bool(used), icon=":material/filter_list:", key="filters"):
+        further = _further_filters(workspace, blind, kept)
+    filters = Filters(
+        statuses=VIEWS[view or TO_REVIEW], batch=batch, search=search, order=ORDERS[order], **further
     )
-    with st.container(gap=None):
-        for item in found:
-            open_button(workspace, item, plain(excerpt(item, 90)), key="listed", type="tertiary")
+    return Chosen(filters, filters.model_copy(update={"statuses": VIEWS[view or unchosen]}), blind)
+
+
+def toolbar_state() -> dict[str, object]:
+    """What is chosen, for the toolbar of the page that is gone to next."""
+    names = "search", "batch", "status", "order", "arrival", *_FURTHER
+    return {
+        name: st.session_state[name] for name in names if name in st.query_params and name in st.session_state
+    }
+
+
+def _further_filters(workspace: Workspace, blind: bool, kept: dict[str, Any]) -> dict[str, Any]:
+    kind = st.radio("Kind", KINDS, key="kind", horizontal=True, **kept)
+    risk = st.slider(
+        "Priority",
+        0.0,
+        1.0,
+        (0.0, 1.0),
+        0.05,
+        key="risk",
+        disabled=blind,
+        help="For a pair, the chance that it is refuted. Narrowing this hides unscored items.",
+        **kept,
+    )
+    checked = st.selectbox(
+        "Earlier check", CHECKS, None, key="checked", placeholder="Either", disabled=blind, **kept
+    )
+    people = sorted({*colleagues(workspace), *filter(None, [reviewer()])})
+    return {
+        "kind": KINDS[kind],
+        "risk": None if blind or risk == (0, 1) else risk,
+        "checked": None if blind or checked is None else CHECKS[checked],
+        "language": st.selectbox(
+            "Language", inbox.languages(workspace), None, key="language", placeholder="Any", **kept
+        ),
+        "holder": st.selectbox(
+            "Held by or assigned to", people, None, key="holder", placeholder="Anybody", **kept
+        ),
+        "judged_by": st.selectbox(
+            "Judged by", verdict_counts(workspace), None, key="by", placeholder="Anybody", **kept
+        ),
+        "copied": st.checkbox("Only posts with near-copies", key="copied", **kept),
+    }

@@ -1,19 +1,19 @@
 """One appearance of an item before a reviewer, and what they can do with it."""
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import streamlit as st
 
-from desk.records import Answer, Item, Verdict, new_token
-from desk.review import queue
-from desk.review.verdicts import save_verdict, withdraw_verdict
-from desk.states import Status
+from desk.records import Item, new_token
+from desk.review import queue, undoing
+from desk.storage.loading import find_item
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
-from engine.predictions import Prediction
-from ui.people import person, reviewer
+from ui.items import excerpt
+from ui.people import reviewer
+from ui.review.panel import dispute_in_words
+from ui.shell import just_arrived
 
 SETTLE_SECONDS = 0.6
 """A tenth for the browser to draw an item, and half a second. An earlier press was for the one before."""
@@ -25,14 +25,14 @@ class Turn:
 
     workspace: Workspace
     reviewer: str
-    id: str | None
+    item: Item | None
+    notice: str | None = None
+    """What came of the step before, or of this turn's last press, if that was not as expected."""
     token: str = field(default_factory=new_token)
     drawn_at: float | None = None
     over: bool = False
     too_early: bool = False
-    skipped_before: str | None = None
-    """The item that was skipped to get here, if the last step was a skip."""
-    skipped: bool = False
+    erased: bool = False
 
     @property
     def key(self) -> str:
@@ -43,43 +43,59 @@ class Turn:
         self.too_early = self.drawn_at is None or time.monotonic() < self.drawn_at + SETTLE_SECONDS
         if self.too_early:
             self.drawn_at = time.monotonic()
-        # A window that reconnects may belong to somebody else by now.
-        return not (self.too_early or self.over) and reviewer() == self.reviewer
+        return not self.too_early and self._is_current()
 
-    def save(
-        self, item: Item, seen: Prediction | None, adjudicated: bool, answer: Answer, copies: list[str]
-    ) -> None:
-        verdict = Verdict(**dict(answer), reviewer=self.reviewer, token=self.token, adjudicated=adjudicated)
-        if (
-            save_verdict(self.workspace, item.id, verdict, seen, copies, person()).status
-            == item.status
-            in (Status.DONE, Status.DISPUTED)
-        ):
-            queue.skip_item(
-                self.workspace, self.reviewer, item.id
-            )  # Or the same filter would offer it again.
-        self.over = True
+    def end(self, notice: str | None = None) -> None:
+        self.over, self.notice = True, notice
+
+    def saved(self, item: Item) -> None:
+        self.end(dispute_in_words(item, self.reviewer))
 
     def skip(self) -> None:
-        if self.id and self.ready():
-            queue.skip_item(self.workspace, self.reviewer, self.id)
-            self.over = self.skipped = True
+        if self.item and self.ready():
+            try:
+                queue.skip_item(self.workspace, self.reviewer, self.item.id)
+                self.end()
+            except FactloupeError as error:
+                self.notice = str(error)
 
-    def undo(self, id: str, verdict: Verdict | None) -> None:
-        """Withdraws the verdict, if there is one, and goes back to its item."""
-        if self.ready():
-            if verdict:
-                withdraw_verdict(self.workspace, id, verdict.token, self.reviewer)
-            self.over = True
-            with suppress(FactloupeError):  # A colleague has it by now, or it was erased.
-                queue.take_item(self.workspace, self.reviewer, id)
+    def undo(self, step: undoing.Step) -> None:
+        """It does not wait as the others do, since it is not about the item on screen."""
+        if self._is_current():
+            try:
+                kept_from = undoing.undo(self.workspace, self.reviewer, step.token)
+                self.end(kept_from and f"The skip is undone, but this is another item. {kept_from}")
+            except FactloupeError as error:
+                self.notice = str(error)
+
+    def _is_current(self) -> bool:
+        """A window that reconnects may belong to somebody else by now."""
+        return not self.over and reviewer() == self.reviewer
 
 
-def turn_for(workspace: Workspace, reviewer: str, item: Item | None) -> Turn:
-    id, turn = item.id if item else None, st.session_state.get("review-turn")
-    if turn is None or turn.over or (turn.reviewer, turn.id) != (reviewer, id):
-        following = Turn(workspace, reviewer, id)
-        if turn and turn.skipped:
-            following.skipped_before = turn.id
-        turn = st.session_state["review-turn"] = following
+def turn_for(workspace: Workspace, name: str, item: Item | None) -> Turn:
+    """The turn of the item in hand. That of an item which was erased on screen lasts until it is ended."""
+    turn: Turn | None = st.session_state.get("review-turn")
+    notice = None
+    if turn and turn.reviewer == name and not just_arrived():
+        if turn.over:
+            notice = turn.notice
+        elif (turn.item and turn.item.key) == (item and item.key):
+            turn.item = item
+            return turn
+        elif turn.item and not find_item(workspace, turn.item.id):
+            turn.erased = True
+            return turn
+        elif turn.item:
+            notice = (
+                f"This is another item. “{excerpt(turn.item, 40)}” was left alone for too long, "
+                "or you went on in another window. Your draft for it is kept."
+            )
+    turn = st.session_state["review-turn"] = Turn(workspace, name, item, notice)
     return turn
+
+
+def end_turn() -> None:
+    """For a reviewer who has asked for another item."""
+    if turn := st.session_state.get("review-turn"):
+        turn.end()
