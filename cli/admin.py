@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import WorkspaceOption
+from cli.options import WorkspaceOption, existing
 from desk.workspace import Workspace
 
 tokens = typer.Typer(help="Let people sign in, or stop them.", no_args_is_help=True, rich_markup_mode=None)
@@ -16,8 +16,12 @@ def backup(archive: Path, workspace: WorkspaceOption = None) -> None:
     """Write the whole workspace to a ZIP file. The server may be running."""
     from desk.storage.backup import back_up
 
-    back_up(Workspace.find(workspace), archive)
+    broken = back_up(Workspace.find(workspace), archive)
     typer.echo(f"Backed up to {archive}.", err=True)
+    for id in broken:
+        typer.echo(f"warning: A stored picture of the item {id} is missing or damaged.", err=True)
+    if broken:
+        typer.echo("The backup lacks those pictures too. Import their rows again to mend them.", err=True)
 
 
 def restore(
@@ -37,12 +41,20 @@ def erase(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Erase an item, its pictures and all that was derived from it."""
+    from desk.jobs.importing import ImportFile
+    from desk.jobs.queues import recent
     from desk.storage.erasure import erase_item
 
+    desk = existing(workspace)
     if not yes:
         typer.confirm(f"Erase {id} and its verdicts for good?", abort=True, err=True)
-    erased = erase_item(Workspace.find(workspace), id)
-    typer.echo(f"Items erased: {erased}. Earlier backups and exports still hold them.", err=True)
+    erased = erase_item(desk, id)
+    done = f"Items erased: {erased}." if erased else "The erasure is now complete."
+    typer.echo(f"{done} Earlier backups and exports still hold what was erased.", err=True)
+    if any(job.under_way for job in recent(desk, ImportFile)):
+        typer.echo(
+            "warning: An import is unfinished. If its upload holds the item, it may add it again.", err=True
+        )
 
 
 @tokens.command("add")
@@ -65,7 +77,7 @@ def list_tokens(workspace: WorkspaceOption = None) -> None:
     """Say who has a token."""
     from desk.review.people import issued_tokens
 
-    for each in issued_tokens(Workspace.find(workspace)):
+    for each in issued_tokens(existing(workspace)):
         typer.echo(
             f"{each.name}\t{each.role}\t{each.issued_at:%Y-%m-%d}\t{'revoked' if each.revoked_at else 'live'}"
         )
@@ -76,7 +88,7 @@ def revoke_token(name: str, workspace: WorkspaceOption = None) -> None:
     """Revoke all of a person's tokens. Their open windows stop working at once."""
     from desk.review.people import revoke_tokens
 
-    revoke_tokens(Workspace.find(workspace), name)
+    revoke_tokens(existing(workspace), name)
 
 
 @database.command("copy")

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import WorkspaceOption
+from cli.options import EncodingOption, WorkspaceOption
 
 if TYPE_CHECKING:
+    from desk.intake.options import ReadOptions
+    from desk.intake.readers import Rows
     from desk.rows import Rejected, Row
 
 ColumnOption = Annotated[
@@ -21,15 +23,33 @@ ColumnOption = Annotated[
         help="The column that holds a field, as in text=Message. Repeat it for other fields.",
     ),
 ]
+HeaderOption = Annotated[
+    int | None,
+    typer.Option(
+        "--header-row",
+        metavar="N",
+        min=0,
+        max=10_000,
+        help="The header's row, or 0 for none. Default: it is found.",
+    ),
+]
 
 
 def import_file(
     file: Annotated[
-        Path, typer.Argument(help="CSV, TSV, XLSX, JSON or JSONL, a ZIP, a picture, or a folder of pictures.")
+        Path,
+        typer.Argument(help="A table, JSON, a list of tips, a chat's export, a ZIP, a picture, or a folder."),
     ],
     columns: ColumnOption = None,
+    encoding: EncodingOption = None,
+    header_row: HeaderOption = None,
+    senders: Annotated[
+        bool, typer.Option("--senders", help="Keep the names and numbers of a chat's senders.")
+    ] = False,
     batch: Annotated[str | None, typer.Option(help="The batch to add to. Default: the file's name.")] = None,
-    fetch: Annotated[bool, typer.Option("--fetch", help="Download pictures that are given as URLs.")] = False,
+    fetch: Annotated[
+        bool, typer.Option("--fetch", help="Download pictures and documents that are given as URLs.")
+    ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add a file's rows to the workspace. Running it again adds no row twice."""
@@ -43,13 +63,20 @@ def import_file(
         (reporter.reject if remark.kind == "rejected" else reporter.warn)(remark.number, remark.text)
 
     try:
-        with read_rows(file, column_mapping(columns), workspace=desk) as rows:
-            imported = import_rows(desk, _counted(rows), batch or file.resolve().name, tell, fetch_urls=fetch)
+        with read_rows(file, read_options(columns, encoding, header_row, senders), workspace=desk) as rows:
+            batch = batch or rows.source.batch_name(file.resolve().name)
+            imported = import_rows(desk, _counted(rows), batch, tell, fetch_urls=fetch)
     except KeyboardInterrupt:
         sys.exit("Stopped. The rows imported so far are kept. Run the same command again to add the rest.")
+    reporter.note(rows)
     _tell("", str(imported))
     if imported.unfetched:
-        _tell("", f"Rows whose pictures are URLs: {imported.unfetched:,}. Add --fetch to download them.")
+        _tell(
+            "",
+            f"Rows whose pictures are URLs: {imported.unfetched:,}. Add --fetch to download them.",
+        )
+    if imported.taken:
+        _tell("", "If the file's ids only number its rows, ignore them: import it again with --column id=")
     reporter.finish()
 
 
@@ -59,8 +86,11 @@ def _counted(rows: Iterable["Row | Rejected"]) -> Iterable["Row | Rejected"]:
     return tqdm(rows, unit=" rows", delay=1, leave=False, disable=None)
 
 
-def column_mapping(choices: list[str] | None) -> dict[str, str]:
+def read_options(
+    choices: list[str] | None, encoding: str | None, header_row: int | None = None, senders: bool = False
+) -> "ReadOptions":
     from desk.intake.columns import FIELDS
+    from desk.intake.options import ReadOptions
 
     mapping = {}
     for choice in choices or ():
@@ -68,7 +98,7 @@ def column_mapping(choices: list[str] | None) -> dict[str, str]:
         if not equals or field not in FIELDS:
             raise typer.BadParameter(f"Write FIELD=NAME. Fields: {', '.join(FIELDS)}.", param_hint="--column")
         mapping[field] = column
-    return mapping
+    return ReadOptions(mapping=mapping, encoding=encoding, header_row=header_row, senders=senders)
 
 
 class RowReporter:
@@ -81,7 +111,7 @@ class RowReporter:
         self.rejected = 0
         self._warnings: Counter[str] = Counter()
 
-    def accepted(self, rows: Iterable["Row | Rejected"], file: str = "") -> Iterator["Row"]:
+    def accepted(self, rows: "Rows", file: str = "") -> Iterator["Row"]:
         """The good rows. Give the `file`'s name when a command reads several."""
         from desk.rows import Rejected
 
@@ -92,6 +122,12 @@ class RowReporter:
             for warning in row.warnings:
                 self.warn(row.number, warning, file)
             yield row
+        self.note(rows, file)
+
+    def note(self, rows: "Rows", file: str = "") -> None:
+        """What there is to say about the whole file, once it has been read."""
+        for note in rows.source.notes:
+            _tell(file, f"warning: {note}")
 
     def reject(self, number: int, cause: str, file: str = "") -> None:
         self.rejected += 1

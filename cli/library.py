@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import WorkspaceOption
+from cli.options import EncodingOption, WorkspaceOption, existing
 from cli.progress import progress_bar
 from desk.workspace import Workspace
 
@@ -22,6 +22,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON
 def add(
     origin: Annotated[str, typer.Argument(metavar="PATH_OR_URL", help="A file, a ZIP, a folder or a link.")],
     name: Annotated[str | None, typer.Option(help="The source's name. Default: the file's.")] = None,
+    encoding: EncodingOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add fact-checks or documents, and index them. Adding them again updates them, and doubles nothing."""
@@ -32,10 +33,12 @@ def add(
     with progress_bar(
         "Stopped. What was added is kept. Run the same command again for the rest."
     ) as progress:
-        outcome = add_source(desk, origin, name, progress)
+        outcome = add_source(desk, origin, name, progress, encoding=encoding)
         total, done = pending(desk), 0
         while taken := index_some(desk):
             progress("Indexing", min((done := done + taken) / max(total, 1), 1))
+    for warning in outcome.warnings:
+        typer.echo(f"warning: {warning}", err=True)
     for cause in outcome.causes:
         typer.echo(f"Skipped: {cause}", err=True)
     typer.echo(str(outcome), err=True)
@@ -83,7 +86,7 @@ def remove(name: str, workspace: WorkspaceOption = None) -> None:
     """Remove a source, and what no other source brought too."""
     from desk.library.adding import drop_source
 
-    drop_source(Workspace.find(workspace), name)
+    drop_source(existing(workspace), name)
 
 
 def _print(first: str, *more: str) -> None:

@@ -1,5 +1,6 @@
 """The command and its subcommands. Each imports what it needs when it runs, to keep `--help` quick."""
 
+import signal
 import sys
 
 import typer
@@ -44,7 +45,16 @@ def _before_any_command() -> None:
     start_log()  # To stderr, since a command that stores nothing must create no workspace.
 
 
+def _stop_as_on_ctrl_c() -> None:
+    """So that a closed terminal or a `kill` lets the command clear up. Under `nohup` it still goes on."""
+    for number in (getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def main() -> None:
+    if sys.argv[1:2] != ["serve"]:  # The server has its own way to stop.
+        _stop_as_on_ctrl_c()
     try:
         app()
     except FactloupeError as error:

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from cli.intake import ColumnOption, RowReporter, column_mapping
-from cli.options import ModelOption, WorkspaceOption
+from cli.intake import ColumnOption, HeaderOption, RowReporter, read_options
+from cli.options import EncodingOption, ModelOption, WorkspaceOption
 
 
 def score(
@@ -16,6 +16,8 @@ def score(
     explain: Annotated[bool, typer.Option("--explain", help="Add contributions and word weights.")] = False,
     model: ModelOption = None,
     columns: ColumnOption = None,
+    encoding: EncodingOption = None,
+    header_row: HeaderOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write one JSON line per row to stdout, in order. Nothing is stored."""
@@ -27,7 +29,7 @@ def score(
     from desk.workspace import Workspace
 
     desk, reporter = Workspace.find(workspace), RowReporter()
-    with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+    with read_rows(file, read_options(columns, encoding, header_row), workspace=desk) as rows:
         lines = score_rows(desk, reporter.accepted(rows), model, explain=explain)
         for line in tqdm(lines, unit=" rows", delay=2, leave=False, disable=sys.stdout.isatty() or None):
             if isinstance(line, Rejected):

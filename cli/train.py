@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.intake import ColumnOption, RowReporter, column_mapping
-from cli.options import WorkspaceOption
+from cli.intake import ColumnOption, HeaderOption, RowReporter, read_options
+from cli.options import EncodingOption, WorkspaceOption
 from cli.progress import progress_bar
 
 if TYPE_CHECKING:
+    from desk.intake.options import ReadOptions
     from desk.learning.examples import LabelledRow
     from desk.scoring.catalogue import Slot
     from desk.workspace import Workspace
@@ -47,28 +48,32 @@ def train(
     also: AlsoOption = None,
     adopt: Annotated[bool, typer.Option("--adopt", help="Put the new model in use.")] = False,
     columns: ColumnOption = None,
+    encoding: EncodingOption = None,
+    header_row: HeaderOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Train a model and save it in the workspace, for `--model NAME` or the Models page."""
     from desk.learning import adoption, training
-    from desk.learning.examples import as_auxiliary, from_verdicts
+    from desk.learning.examples import as_auxiliary, from_verdicts, readable
     from desk.learning.lineage import save_model
     from desk.scoring.catalogue import SLOTS, new_folder
     from desk.workspace import Workspace
 
     desk, reporter = Workspace.find(workspace), RowReporter()
+    options = read_options(columns, encoding, header_row)
     folder = new_folder(desk, name or f"desk-{datetime.now():%Y%m%d-%H%M%S}")
     with progress_bar() as progress:
         labelled = (
-            _read(files, columns, desk, reporter)
+            _read(files, options, desk, reporter)
             if files
-            else [each for slot in SLOTS.values() for each in from_verdicts(desk, slot)]
+            else [each for slot in SLOTS.values() for each in readable(from_verdicts(desk, slot), _warn)]
         )
         slot = training.slot_to_train(desk, model, labelled)
-        labelled += as_auxiliary(_read(also or [], None, desk, reporter))
+        labelled += as_auxiliary(_read(also or [], read_options(None, encoding), desk, reporter))
         plan = training.plan_for(desk, slot, model, fresh=fresh, fine_tune=fine_tune)
         source = ", ".join(file.name for file in files) if files else "the desk's verdicts"
         fitted, lineage = training.train(desk, plan, _only(slot, labelled), source, progress)
+        desk.make(desk.models)
         save_model(fitted, folder, slot.title, lineage)
     print(f"Saved {folder.name} in {folder}. {lineage.finding}", file=sys.stderr)
     if adopt:
@@ -95,6 +100,8 @@ def evaluate(
         typer.Option(help="For pairs: write FACTIFY's answer.csv for every row, labelled or not."),
     ] = None,
     columns: ColumnOption = None,
+    encoding: EncodingOption = None,
+    header_row: HeaderOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write a model's figures as JSON, each with its 95% interval."""
@@ -110,11 +117,12 @@ def evaluate(
     if not by and (also or fine_tune or model == "paper"):
         raise typer.BadParameter("--also, --fine-tune and --model paper retrain, so they need --by.")
     desk, reporter = Workspace.find(workspace), RowReporter()
+    options = read_options(columns, encoding, header_row)
     with progress_bar() as progress, disk_cache():
         if submission:
-            with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+            with read_rows(file, options, workspace=desk) as rows:
                 write_submission(desk, RowReporter().accepted(rows), model, rule, submission)
-        labelled = _read([file], columns, desk, reporter)
+        labelled = _read([file], options, desk, reporter)
         if submission and not labelled:
             return reporter.finish()
         slot = training.slot_to_train(desk, model, labelled)
@@ -122,7 +130,7 @@ def evaluate(
         context = Context(desk.graphs, progress)
         if by:
             plan = training.plan_for(desk, slot, model, fresh=True, fine_tune=fine_tune)
-            more = _only(slot, as_auxiliary(_read(also or [], None, desk, reporter)))
+            more = _only(slot, as_auxiliary(_read(also or [], read_options(None, encoding), desk, reporter)))
             predicted = evaluation.left_out(plan, labelled, by, more, context)
         else:
             folder = folder_named(desk, model) if model else in_use(desk, slot)
@@ -133,16 +141,20 @@ def evaluate(
 
 
 def _read(
-    files: Sequence[Path], columns: list[str] | None, desk: "Workspace", reporter: RowReporter
+    files: Sequence[Path], options: "ReadOptions", desk: "Workspace", reporter: RowReporter
 ) -> list["LabelledRow"]:
     from desk.intake.readers import read_rows
     from desk.learning.examples import from_rows
 
     labelled = []
     for file in files:
-        with read_rows(file, column_mapping(columns), workspace=desk) as rows:
+        with read_rows(file, options, workspace=desk) as rows:
             labelled += from_rows(reporter.accepted(rows, file.name), file.resolve().parent.name)
     return labelled
+
+
+def _warn(warning: str) -> None:
+    print(f"warning: {warning}", file=sys.stderr)
 
 
 def _only(slot: "Slot", labelled: Sequence["LabelledRow"]) -> list["LabelledRow"]:

@@ -13,6 +13,8 @@ REVISION = "0006"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 
 LOCK_SECONDS = 30
+READER_SECONDS = 5.0
+"""How long clearing the log waits for readers. Nobody can write meanwhile."""
 
 _PRAGMAS = (
     "journal_mode=WAL",
@@ -70,11 +72,14 @@ class Database:
                 )
             yield connection
 
-    def clear_log(self) -> None:
-        """Empties SQLite's log, where deleted rows linger."""
+    def clear_log(self) -> bool:
+        """Overwrites deleted rows in SQLite's file and log. False if a reader still holds on to them."""
         with self._turn, self.engine.connect() as connection:
-            if is_sqlite(connection):
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not is_sqlite(connection):
+                return True
+            connection.detach()  # So that nobody else is handed its short wait.
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={READER_SECONDS * 1000:.0f}")
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
     def close(self) -> None:
         self.engine.dispose()

@@ -1,10 +1,11 @@
 """Writes and reads items, with the rows that hang from them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, RowMapping, Select, Table, bindparam, func, select
+from more_itertools import chunked
+from sqlalchemy import Connection, Row, RowMapping, Select, Table, bindparam, func, or_, select
 
 from db import item_vectors, search
 from db.connection import upsert
@@ -56,7 +57,7 @@ _PARTS = (
 
 
 def with_ids(connection: Connection, ids: Collection[str]) -> list[Stored]:
-    return _whole(connection, _BY_ID, {"ids": list(ids)})
+    return [each for some in chunked(ids, 5000) for each in _whole(connection, _BY_ID, {"ids": some})]
 
 
 def with_keys(connection: Connection, keys: Sequence[int]) -> list[Stored]:
@@ -150,20 +151,43 @@ def queue_for_scoring(connection: Connection, wanted: Callable[[RowMapping], boo
     return moved
 
 
-def add_pictures(connection: Connection, key: int, names: Mapping[int, str], still_missing: int) -> None:
-    """To an item that has no verdict. What the model made of it without them no longer holds."""
+def picture_names(connection: Connection) -> Sequence[str]:
+    return connection.scalars(select(pictures.c.name).distinct()).all()
+
+
+def having_pictures(
+    connection: Connection, names: Iterable[str], texts: Collection[str] | None = None
+) -> dict[int, str]:
+    """The id, by key, of each item that has one of the pictures and, if given, one of the texts."""
+    query = select(items.c.key, items.c.id).join(pictures).where(pictures.c.name.in_(bindparam("names")))
+    query = query if texts is None else query.where(items.c.text.in_(texts))
+    found = (connection.execute(query, {"names": some}).all() for some in chunked(names, 5000))
+    return dict(sorted((row.key, row.id) for rows in found for row in rows))
+
+
+def with_id_like(connection: Connection, *patterns: str) -> Iterable[Row[str, str, str, Any]]:
+    """The id, text, document and other columns of each, newest first. It scans only the index of ids."""
+    ids = select(items.c.id).where(or_(*map(items.c.id.like, patterns))).correlate(None)
+    query = select(items.c.id, items.c.text, items.c.document, items.c.extra).where(items.c.id.in_(ids))
+    return connection.execute(query.order_by(items.c.key.desc()).execution_options(yield_per=500))
+
+
+def set_pictures(connection: Connection, key: int, names: Mapping[int, str]) -> None:
+    connection.execute(pictures.delete().where(pictures.c.item == key))
     for position, name in names.items():
         attach(connection, pictures, key, {"position": position, "name": name})
+
+
+def index_again(connection: Connection, key: int) -> None:
+    """After a change of its text or document."""
+    search.index_again(connection, key)
+    item_vectors.queue_again(connection, key)
+
+
+def score_afresh(connection: Connection, key: int) -> None:
+    """For an item without a verdict whose content has grown. What the model made of it no longer holds."""
     connection.execute(analyses.delete().where(analyses.c.item == key))
-    change(
-        connection,
-        key,
-        scoring=Scoring.WAITING,
-        risk=UNSCORED,
-        doubt=UNSCORED,
-        problem=None,
-        missing_images=still_missing,
-    )
+    change(connection, key, scoring=Scoring.WAITING, risk=UNSCORED, doubt=UNSCORED, problem=None)
 
 
 def derived_ids(connection: Connection, id: str) -> Sequence[str]:

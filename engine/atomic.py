@@ -2,12 +2,13 @@
 
 import os
 import shutil
-import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+from engine.scratch import Scratch
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def atomic_file(path: Path, *, durable: bool = False, mode: int = 0o666) -> Iter
 def atomic_folder(folder: Path) -> Iterator[Path]:
     """Gives a path at which to make the folder. It becomes `folder` if the block ends without an error."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        draft = Path(scratch, folder.name)
+    with Scratch(folder.parent) as scratch:
+        draft = scratch / folder.name
         yield draft
         draft.rename(folder)

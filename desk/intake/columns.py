@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeAlias
 
 from desk.intake.own import OWN_MARK
+from desk.rows import Cells
 from engine.errors import FactloupeError
 
 ColumnMapping: TypeAlias = Mapping[str, str]
@@ -21,6 +23,7 @@ _SYNONYMS = {
     "more_images": "",
     "claim": "claim_text",
     "document": "document_text evidence article",
+    "document_file": "document_path",
     "claim_image": "claim_image_url claim_image_path",
     "document_image": "document_image_url document_image_path",
     "label": "category",
@@ -28,7 +31,13 @@ _SYNONYMS = {
     "image_label": "",
 }
 FIELDS = tuple(_SYNONYMS)
+PAIR_FIELDS = ("claim", "document", "document_file", "claim_image", "document_image")
 _KNOWN = {name for own, others in _SYNONYMS.items() for name in (own, *others.split())}
+_PICTURE_NAME = r".*\.(?i:jpe?g|png|webp|gif|heic)\s*$"
+_LOOKS = {
+    "text": re.compile(rf"(?s)(?!{_PICTURE_NAME}).*?(?:[^\W\d_]{{2}}\W* \W*[^\W\d_]|[\u0e00-\u9fff]{{4}})"),
+    "image": re.compile(rf"(?!http){_PICTURE_NAME}"),
+}
 
 
 @dataclass(frozen=True)
@@ -43,11 +52,27 @@ class Preset:
 PRESETS = (
     Preset("FACTIFY 2", {"column_1", "claim", "document", "claim_image"}, {"id": "id column_1"}),
     Preset(
-        "Meedan Check", {"item_page_url", "claim"}, {"id": "item_page_url", "text": "claim title description"}
+        "Meedan Check",
+        {"item_page_url", "claim"},
+        # The last two are no columns of Check's own, but a workspace may have added them.
+        {"id": "item_page_url", "text": "claim fact_check_title title description"},
     ),
-    Preset("CrowdTangle", {"url", "message"}, {"id": "id url", "text": "text message description"}),
-    Preset("CrowdTangle", {"url", "description", "photo"}, {"id": "id url", "text": "text description"}),
-    Preset("4CAT", {"id", "body", "images"}, {"image": "images"}),
+    Preset("Meedan Check", {"fact_check_title", "fact_check_url"}, {"text": "text claim fact_check_title"}),
+    Preset(
+        "Meedan Check", {"fact_check_title", "fact_check_summary"}, {"text": "text claim fact_check_title"}
+    ),
+    Preset(
+        "CrowdTangle",
+        {"url", "message"},
+        {"id": "id url", "text": "text message image_text link_text description"},  # The last is a link's.
+    ),
+    Preset(
+        "CrowdTangle",
+        {"url", "description", "photo"},
+        {"id": "id url", "text": "text description image_text link_text"},
+    ),
+    Preset("4CAT", {"id", "body", "images"}, {"image": "images thumbnail_url"}),
+    Preset("4CAT", {"id", "body", "thumbnail_url"}, {"image": "image thumbnail_url image_url"}),
 )
 
 
@@ -59,6 +84,8 @@ class Layout:
     doubts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The fields that several columns could hold."""
     source: str | None = None
+    ignored_id: str | None = None
+    """The column that would hold the id, had the user not said that there is none."""
 
     @property
     def problem(self) -> str | None:
@@ -94,7 +121,7 @@ def lay_out(columns: Sequence[str], mapping: ColumnMapping) -> Layout:
             "Import the posts that its tweetId column names instead."
         )
     if OWN_MARK in columns:
-        own = {name: mapping.get(name, name) for name in FIELDS}
+        own = {name: mapping.get(name, name) for name in FIELDS if name != "document_file"}
         return Layout({name: (c,) for name, c in own.items() if c in columns}, source="Factloupe")
 
     preset = next((preset for preset in PRESETS if preset.signature <= names), None)
@@ -116,10 +143,28 @@ def lay_out(columns: Sequence[str], mapping: ColumnMapping) -> Layout:
             doubts[name] = found
 
     fields = {name: found for name, found in fields.items() if found}
-    lone_claim = "claim" in fields and not fields.keys() & {"document", "claim_image", "document_image"}
+    lone_claim = "claim" in fields and fields.keys().isdisjoint(PAIR_FIELDS[1:])
     if lone_claim and "text" in fields and "claim" not in mapping:
         doubts["text"] = fields.pop("text") + fields.pop("claim")
-    return Layout(fields, doubts, preset.name if preset else None)
+    ignored = None
+    if mapping.get("id") == "":
+        unsaid = lay_out(columns, {name: wanted for name, wanted in mapping.items() if name != "id"})
+        ignored = next(iter(unsaid.fields.get("id", ())), None)
+    return Layout(fields, doubts, preset.name if preset else None, ignored)
+
+
+def unread_columns(rows: Sequence[Cells], layout: Layout, mapping: ColumnMapping) -> dict[str, str]:
+    """For a file of posts without a text or a picture, the column whose cells look most like one."""
+    if layout.source == "Factloupe" or not layout.fields.keys().isdisjoint(PAIR_FIELDS):
+        return {}
+    taken = {column for columns in layout.fields.values() for column in columns}
+    free = [(c, cell[:500]) for row in rows for c, cell in row.values.items() if isinstance(cell, str)]
+    found = {}
+    for name, pattern in _LOOKS.items():
+        alike = Counter(column for column, cell in free if column not in taken and pattern.match(cell))
+        if alike and name not in layout.fields and name not in mapping:
+            found[name] = max(alike, key=alike.__getitem__)
+    return found
 
 
 def _takes_synonyms(name: str, names: set[str], fields: Mapping[str, tuple[str, ...]]) -> bool:
@@ -128,7 +173,7 @@ def _takes_synonyms(name: str, names: set[str], fields: Mapping[str, tuple[str, 
         return "claim" not in names and not fields.get("claim")
     if name == "image":
         return "claim_image" not in names
-    return name != "document" or bool(fields.get("claim"))
+    return not name.startswith("document") or name == "document_image" or bool(fields.get("claim"))
 
 
 def _among(columns: Sequence[str], *names: str) -> tuple[str, ...]:

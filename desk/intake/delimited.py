@@ -8,22 +8,26 @@ from itertools import chain, islice
 from pathlib import Path
 
 from desk.intake.limits import MAX_RECORD
+from desk.intake.options import ReadOptions
 from desk.intake.own import OWN_MARK, restored
 from desk.intake.tables import HEADER_WITHIN, TableRow, header_merit, under_header
-from desk.intake.text_files import encoding_warnings, open_text, read_lines
-from desk.rows import Cells, Rejected
+from desk.intake.text_files import encoding_notes, open_text, read_lines
+from desk.rows import Cells, Read
+
+SEPARATORS = ",\t;|"
 
 csv.field_size_limit(MAX_RECORD)
 
 
-def read_delimited(path: Path) -> Iterator[Cells | Rejected]:
-    with open_text(path) as file:
+def read_delimited(path: Path, options: ReadOptions) -> Iterator[Read]:
+    with open_text(path, options.encoding) as file:
+        yield from encoding_notes(file, options.encoding)
         lines = read_lines(file)
         top = list(islice(lines, HEADER_WITHIN))
         starts = [line[:20_000] for line in top]
-        separator = max(",\t;|", key=lambda candidate: _merit(starts, candidate))
+        separator = max(SEPARATORS, key=lambda candidate: _merit(starts, candidate))
         rows = _split(chain(top, lines), separator, padded=_padded(top, separator))
-        for row in under_header(rows, ragged=False, warnings=encoding_warnings(file)):
+        for row in under_header(rows, options.header_row, ragged=False):
             if isinstance(row, Cells) and OWN_MARK in row.values:
                 row = replace(row, values={restored(name): restored(v) for name, v in row.values.items()})
             yield row

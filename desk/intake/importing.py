@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
-from desk.rows import Carried, Rejected, Row
+from desk.rows import Carried, IdTaken, Rejected, Row
 from desk.storage import store
 from desk.storage.adding import Added, add_rows
 from desk.storage.progress import batch_names
@@ -16,6 +16,7 @@ from desk.workspace import Workspace
 
 class Remark(NamedTuple):
     number: int
+    """0 for the whole file."""
     kind: Literal["rejected", "warning"]
     text: str
 
@@ -28,6 +29,8 @@ class Imported:
     rejected: int = 0
     unfetched: int = 0
     """Rows with a picture that is named by URL, and was not asked for."""
+    taken: int = 0
+    """Rejected rows whose id is another item's."""
 
     def __str__(self) -> str:
         verdicts = f" Verdicts added: {self.verdicts:,}." if self.verdicts else ""
@@ -52,6 +55,7 @@ def import_rows(
 
     def reject(row: Rejected) -> None:
         imported.rejected += 1
+        imported.taken += isinstance(row, IdTaken)
         tell(Remark(row.number, "rejected", row.cause))
 
     def accepted(rows: Iterable[Row | Rejected]) -> Iterator[Row]:

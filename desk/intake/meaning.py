@@ -1,34 +1,43 @@
 """From a row's cells to a post or a pair."""
 
-import hashlib
-import json
-import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from desk.intake import labels
-from desk.intake.columns import Layout, simplified
-from desk.intake.folders import PictureFolder, is_url, references
+from desk.intake.columns import PAIR_FIELDS, Layout, simplified
+from desk.intake.documents import read_document_file
+from desk.intake.folders import Folder, NotFoundError, folded, is_url, references
 from desk.intake.histories import read_history
+from desk.intake.identity import Content, identify
 from desk.intake.limits import MAX_PICTURES, MAX_TEXT
+from desk.intake.options import ReadOptions
 from desk.intake.own import OWN_MARK, original_name, own_fields
 from desk.intake.values import as_text
 from desk.records import History, Labels, storable
-from desk.rows import Carried, Cells, Rejected, Row
+from desk.rows import Carried, Cells, Identity, Rejected, Row
 from engine.cases import Case, Pair, Post
 from engine.errors import FactloupeError, PictureError
-from engine.pictures import picture_digest
+from engine.pictures import open_picture, picture_digest
 from engine.records import Picture
 
-_PAIR_FIELDS = ("claim", "document", "claim_image", "document_image")
+_SIDES = ("claim_image", "document_image")
 _TRAINING_COLUMNS = ("split", "group", "event", "fold")
 _SPREADSHEET_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#ERROR!")
-_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 
 
-def understand(cells: Cells, layout: Layout, folder: PictureFolder) -> Row | Rejected:
+class Reading(NamedTuple):
+    """What the rows of one file share."""
+
+    folder: Folder
+    options: ReadOptions
+    repeats: Counter[str]
+    ocr: bool
+
+
+def understand(cells: Cells, layout: Layout, reading: Reading) -> Row | Rejected:
     try:
-        return _RowReader(cells, layout, folder).row()
+        return _RowReader(cells, layout, reading).row()
     except FactloupeError as error:
         return Rejected(cells.number, str(error))
 
@@ -39,11 +48,15 @@ class _RowReader:
 
     cells: Cells
     layout: Layout
-    folder: PictureFolder
+    reading: Reading
     warnings: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     urls: list[tuple[str, str]] = field(default_factory=list)
+    named: list[str] = field(default_factory=list)
+    """Each picture that it names, found or not."""
+    files: list[str] = field(default_factory=list)
+    document_file: str = ""
 
     def __post_init__(self) -> None:
         self.left = {name: value for name, value in self.cells.values.items() if value not in (None, "")}
@@ -57,7 +70,7 @@ class _RowReader:
 
     def row(self) -> Row:
         case: Case
-        if not self.filled.keys().isdisjoint(_PAIR_FIELDS) or (self.own and self.left.get("kind") == "pair"):
+        if not self.filled.keys().isdisjoint(PAIR_FIELDS) or (self.own and self.left.get("kind") == "pair"):
             case = self._pair()
             blank = not (case.claim.strip() or case.document.strip())
         else:
@@ -72,8 +85,8 @@ class _RowReader:
             case = replace(case, entities=history.corrections[-1].entities)
         if isinstance(history, Carried) and isinstance(case, Post):
             case = replace(case, missing_images=case.missing_images + history.missing_images)
+        row_id, identity = self._id(given_id, case)
         columns = self._columns()
-        row_id = self._id(given_id, case, columns)
         return Row(
             self.cells.number,
             row_id,
@@ -82,20 +95,53 @@ class _RowReader:
             warnings=(*self.cells.warnings, *self.faults, *dict.fromkeys(self.warnings)),
             image_urls=tuple(self.urls),
             history=history,
+            identity=identity,
             **labelled,
         )
 
     def _post(self) -> Post:
         pictures = self._pictures("image", MAX_PICTURES) + self._pictures("more_images", MAX_PICTURES)
-        first, missing = next(iter(pictures), None), len(self.faults) + len(self.urls)
-        return Post(self._text("text"), first, more_images=tuple(pictures[1:]), missing_images=missing)
+        missing = len(self.faults) + len(self.urls) + self.cells.omitted
+        if self.cells.omitted:
+            self.faults.append(
+                "Its picture or file is not in the export. To add it, export the chat with media."
+            )
+        return Post(
+            self._text("text"),
+            next(iter(pictures), None),
+            more_images=tuple(pictures[1:]),
+            missing_images=missing,
+        )
 
     def _pair(self) -> Pair:
         for own, borrowed in (("claim", "text"), ("claim_image", "image")):
             if own not in self.filled and borrowed in self.filled:
                 self.filled[own] = self.filled.pop(borrowed)
-        first, second = (next(iter(self._pictures(side, 1)), None) for side in _PAIR_FIELDS[2:])
-        return Pair(self._text("claim"), self._text("document"), first, second)
+        first, second = (next(iter(self._pictures(side, 1)), None) for side in _SIDES)
+        return Pair(self._text("claim"), self._document(), first, second)
+
+    def _document(self) -> str:
+        """The name of its file stays among the other columns."""
+        document = self._text("document")
+        if not (reference := as_text(self.left.get(self.filled.get("document_file", ""))).strip()):
+            return document
+        if document.strip():
+            self.warnings.append("It has a document and a document_file. The file was not read.")
+            return document
+        self.document_file = reference
+        self.files.append(reference)
+        if is_url(reference):
+            self.urls.append(("document_file", self._storable(reference)))
+            return ""
+        try:
+            path = self.reading.folder.locate(reference, "document")
+            found = read_document_file(path, self.reading.options.encoding, ocr=self.reading.ocr)
+        except FactloupeError as error:
+            self.faults.append(str(error))
+            return ""
+        self.warnings += found.notes
+        self.left["document_notes"] = " ".join(found.notes)
+        return found.text
 
     def _take(self, name: str) -> Any:
         return self.left.pop(self.filled[name], None) if name in self.filled else None
@@ -119,22 +165,42 @@ class _RowReader:
         return clean
 
     def _pictures(self, name: str, most: int) -> list[Picture]:
-        if name not in self.filled:
-            return []
-        named = references(self._take(name))
-        if len(named) > most:
-            self.warnings.append(f"Its {name} lists more pictures than the {most} that can be kept.")
-        found = []
-        for reference in named[:most]:
-            if is_url(reference):
-                self.urls.append((name, self._storable(reference)))
-                continue
-            try:
-                found.append(self.folder.picture(reference))
-            except PictureError as error:
-                self.faults.append(str(error))
+        given: list[str | bytes] = [*self._placed(name)]
+        if not given and name in self.filled:  # Under a placed picture, a cell is a remark and no path.
+            self.files.append(as_text(cell := self._take(name)).strip())
+            given += references(cell)
+        if len(given) > most:
+            self.warnings.append(f"Its {name} has more pictures than the {most} that can be kept.")
+        found = [picture for each in given[:most] if (picture := self._picture(name, each))]
         self.pictures += found
         return found
+
+    def _placed(self, name: str) -> list[bytes]:
+        """Those in a column of the field. One that lies anywhere else is the post's or the claim's."""
+        own = self.layout.fields.get("document_image", ())
+        if name == "more_images":
+            return []
+        return [
+            content for column, content in self.cells.placed if (column in own) == (name == "document_image")
+        ]
+
+    def _picture(self, name: str, given: str | bytes) -> Picture | None:
+        if isinstance(given, str) and is_url(given):
+            self.urls.append((name, self._storable(given)))
+            self.named.append(f"{name} {given}")
+            return None
+        picture = None
+        try:
+            picture = self.reading.folder.picture(given) if isinstance(given, str) else _checked(given)
+        except (NotFoundError, PictureError) as error:
+            self.faults.append(str(error))
+        nameless = isinstance(given, bytes) or given.startswith("data:")
+        # Without a text only the content tells two posts apart, since every phone has an IMG_0001.
+        if picture and (nameless or self.filled.keys().isdisjoint(("text", "claim"))):
+            self.named.append(f"{name} {picture_digest(picture)}")
+        else:
+            self.named.append(f"{name} {folded(given[:1000]) if isinstance(given, str) else len(given)}")
+        return picture
 
     def _label(self, name: str, read: Any, expected: str) -> Any:
         """A value that is none of our labels stays among the other columns."""
@@ -180,18 +246,30 @@ class _RowReader:
                 known = simple in _TRAINING_COLUMNS and simple not in self.left and not self.own
                 columns[simple if known else self._storable(name)] = self._storable(text)
         for name, url in self.urls:
+            if name == "document_file":
+                continue
             columns[f"{name}_url"] = f"{columns.get(f'{name}_url', '')} {url}".strip()
         return columns
 
-    def _id(self, given: str, case: Case, columns: dict[str, str]) -> str:
-        if given and not _ROUNDED_ID.fullmatch(given):
-            return given
-        texts = list(case.texts.values())
-        content = [texts, [picture_digest(picture) for picture in self.pictures], sorted(columns.values())]
-        if given:
-            content.append([str(self.cells.number)])
+    def _id(self, given: str, case: Case) -> tuple[str, Identity | None]:
+        texts = (
+            [case.text, f"file {folded(self.document_file)}"] if self.document_file else case.texts.values()
+        )
+        id, identity = identify(
+            given,
+            Content(list(texts), self.named, self.cells.omitted, self.files),
+            self.reading.repeats,
+            ignored=storable(as_text(self.left.get(self.layout.ignored_id or "")).strip()),
+            chosen=bool(self.reading.options.mapping.get("id")),
+        )
+        if identity and identity.rounded:
             self.warnings.append(
                 "A spreadsheet rounded the id to scientific notation, and its digits are lost, so the row "
                 "got an id of its own. To keep the ids, export again and import that file unopened."
             )
-        return f"{given or 'row'}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]}"
+        return id, identity
+
+
+def _checked(picture: bytes) -> bytes:
+    open_picture(picture)
+    return picture

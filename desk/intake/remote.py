@@ -1,44 +1,57 @@
-"""Gives rows the pictures that they name by URL. Only called when the user asks."""
+"""Gives rows the pictures and documents that they name by URL. Only called when the user asks."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import TypeAlias, cast
 
 from more_itertools import chunked
 
-from desk.intake.fetch import FetchError, fetch
+from desk.intake.documents import Extracted, extract_text
+from desk.intake.fetch import fetch
 from desk.rows import Rejected, Row
 from engine.cases import Case, Pair
-from engine.errors import PictureError
+from engine.errors import FactloupeError
 from engine.pictures import open_picture
 
 WORKERS = 8
 
+Fetched: TypeAlias = bytes | Extracted | str
+"""A picture, a document, or why there is neither."""
+
 
 def with_fetched_pictures(rows: Iterable[Row | Rejected], *, allow_private: bool) -> Iterator[Row | Rejected]:
-    def download(url: str) -> bytes | str:
+    def download(wanted: tuple[str, str]) -> Fetched:
+        field, url = wanted
         try:
-            content = fetch(url, allow_private=allow_private).content
-            open_picture(content)
-        except (FetchError, PictureError) as error:
-            return f"The picture {url[:200]!r} was not fetched. {error}"
-        return content
+            fetched = fetch(url, allow_private=allow_private)
+            if field == "document_file":
+                return extract_text(fetched.name, fetched.content)
+            open_picture(fetched.content)
+        except FactloupeError as error:
+            what = "document" if field == "document_file" else "picture"
+            return f"The {what} {url[:200]!r} was not fetched. {error}"
+        return fetched.content
 
     pool = ThreadPoolExecutor(WORKERS)
     try:
         for chunk in chunked(rows, 2 * WORKERS):
-            urls = list({url for row in chunk if isinstance(row, Row) for _, url in row.image_urls})
+            urls = list({each for row in chunk if isinstance(row, Row) for each in row.image_urls})
             results = dict(zip(urls, pool.map(download, urls), strict=True))
             yield from (_filled(row, results) if isinstance(row, Row) else row for row in chunk)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _filled(row: Row, results: dict[str, bytes | str]) -> Row:
+def _filled(row: Row, results: dict[tuple[str, str], Fetched]) -> Row:
     for field, url in row.image_urls:
-        result = results[url]
+        result = results[field, url]
         if isinstance(result, str):
             row = replace(row, warnings=(*row.warnings, result))
+        elif isinstance(result, Extracted):
+            notes = {"document_notes": " ".join(result.notes)} if result.notes else {}
+            case = replace(cast(Pair, row.case), document=result.text)
+            row = replace(row, case=case, columns=row.columns | notes, warnings=row.warnings + result.notes)
         else:
             row = replace(row, case=_with_picture(row.case, field, result))
     return replace(row, image_urls=())

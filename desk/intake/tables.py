@@ -8,11 +8,14 @@ from typing import TypeAlias
 
 from desk.intake.columns import familiarity
 from desk.intake.limits import MAX_COLUMNS
-from desk.rows import Cells, Rejected
+from desk.rows import Cells, Read, Rejected
 from engine.errors import FactloupeError
 
 TableRow: TypeAlias = Sequence[str] | str
 """A row's cells, or why they cannot be told apart."""
+
+PLACEHOLDER = "\ufffc"
+"""Stands in a cell that holds only a picture."""
 
 HEADER_WITHIN = 30
 """How many rows from the top the header is looked for."""
@@ -23,20 +26,21 @@ def header_merit(row: TableRow) -> tuple[int, int]:
     if isinstance(row, str):
         return (0, 0)
     cells = row[:MAX_COLUMNS]
-    return (familiarity(cells), sum(1 for cell in cells if cell.strip()))
+    return (familiarity(cells), sum(1 for cell in cells if cell.strip() not in ("", PLACEHOLDER)))
 
 
-def under_header(
-    rows: Iterable[TableRow], *, ragged: bool, warnings: tuple[str, ...] = ()
-) -> Iterator[Cells | Rejected]:
-    """Rows are numbered as in a spreadsheet. In a `ragged` table, a short row is no sign of damage."""
+def under_header(rows: Iterable[TableRow], chosen: int | None, *, ragged: bool) -> Iterator[Read]:
+    """Rows are numbered as in a spreadsheet. In a `ragged` table, a short row is no sign of damage.
+
+    `chosen` is the number of the header's row, or 0 if there is none.
+    """
     numbered = enumerate(rows, 1)
-    top = list(islice(numbered, HEADER_WITHIN))
+    top = list(islice(numbered, max(HEADER_WITHIN, chosen or 0)))
     if not any(header_merit(row)[1] for _, row in top):
         return
-    start, names = _header(top)
+    start, names = _header(top) if chosen is None else _chosen_header(top, chosen)
     header = _distinct(names)
-    needed = max(place for place, name in enumerate(names, 1) if name.strip())
+    needed = max((place for place, name in enumerate(names, 1) if name.strip()), default=0)
     adrift = False
     for number, row in chain(top[start:], numbered):
         if isinstance(row, str):
@@ -53,20 +57,42 @@ def under_header(
             adrift = False
             if len(row) > len(header) and ragged:
                 header = _distinct([*names, *[""] * (len(row) - len(names))])
-            if len(row) < needed and not ragged:
-                warnings += ("The row has fewer cells than the header. The last ones were taken as empty.",)
+            short = "The row has fewer cells than the header. The last ones were taken as empty."
             cells = row if len(row) >= len(header) else chain(row, repeat(""))
-            yield Cells(number, dict(zip(header, cells, strict=False)), warnings)
-            warnings = ()
+            values = dict(zip(header, cells, strict=False))
+            yield Cells(number, values, (short,) if len(row) < needed and not ragged else ())
 
 
 def _header(top: list[tuple[int, TableRow]]) -> tuple[int, Sequence[str]]:
     merits = [header_merit(row) for _, row in top]
     usual = mode([width for _, width in merits if width > 1] or [1])
     first_wide = next(place for place, (_, width) in enumerate(merits) if width >= usual)
+    if first_wide and merits[first_wide][0] < 2 and _has_gaps(top[first_wide - 1][1], top[first_wide][1]):
+        first_wide -= 1
+        merits[first_wide] = merits[first_wide][0], usual
     # Below the first full row, a lone known word is a post that reads "photo", not a header.
     places = [place for place, (known, _) in enumerate(merits) if place <= first_wide or known > 1]
     return top[max(places, key=merits.__getitem__)]
+
+
+def _has_gaps(above: TableRow, full: TableRow) -> bool:
+    """Whether the row above the first full one is a header in which some names are blank, and no title."""
+    if isinstance(above, str) or not (names := header_merit(above)[1]):
+        return False
+    width = header_merit(full)[1]
+    # pandas and R leave the name of their first column blank, and a header has no bare numbers.
+    unnamed_first = not above[0].strip() and bool(full[0].strip()) and names == width - 1
+    numbers = any(cell.strip().isdigit() for cell in full)
+    return unnamed_first or (names > 1 and numbers and not any(cell.strip().isdigit() for cell in above))
+
+
+def _chosen_header(top: list[tuple[int, TableRow]], number: int) -> tuple[int, Sequence[str]]:
+    if not number:
+        width = max(len(row) for _, row in top if not isinstance(row, str))
+        return 0, ["text"] if width == 1 else [""] * width
+    if number > len(top) or not header_merit(top[number - 1][1])[1]:
+        raise FactloupeError(f"Row {number} is empty or broken, so it cannot be the header.")
+    return top[number - 1]
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -75,7 +101,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
     seen: Counter[str] = Counter()
     header = []
     for place, given in enumerate(names, 1):
-        name = given.strip().lstrip("\ufeff") or f"column {place}"
+        name = given.strip().lstrip(f"\ufeff{PLACEHOLDER}") or f"column {place}"
         seen[name] += 1
         header.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return header

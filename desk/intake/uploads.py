@@ -2,37 +2,46 @@
 
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from desk.intake.archives import unpack
-from desk.intake.columns import ColumnMapping, Layout, lay_out
-from desk.intake.folders import PICTURE_SUFFIXES, PictureFolder, file_name, is_url, references
+from desk.intake.columns import Layout, lay_out, listed, unread_columns
+from desk.intake.documents import DOCUMENT_TYPES
+from desk.intake.folders import PICTURE_SUFFIXES, Folder, file_name, folded, is_url, references
+from desk.intake.options import ReadOptions
 from desk.intake.readers import SAMPLE_ROWS, columns_of, source_rows
-from desk.intake.sources import Source, check_table, tables_in
+from desk.intake.sources import READERS, USABLE, Source, check_size, is_litter, tables_in
 from desk.rows import Cells, Rejected, Row
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
+from engine.scratch import Scratch
+
+_NAMED = (*PICTURE_SUFFIXES, *(f".{kind}" for kind in DOCUMENT_TYPES))
+"""The kinds of file that a row can name."""
 
 
 class Upload:
     """Its folder is deleted when the object is."""
 
     def __init__(self, files: Sequence[tuple[str, IO[bytes]]]) -> None:
-        self._scratch = TemporaryDirectory()
-        self.root = Path(self._scratch.name).resolve() / "files"
-        self._arrivals = self.root.with_name("arrivals")
-        named = [(PureWindowsPath(name).name, content) for name, content in files]
-        counts = Counter(name for name, _ in named if name.lower().endswith(PICTURE_SUFFIXES))
-        self._loose = {name for name, count in counts.items() if count == 1}
-        self._moved: dict[str, dict[str, Path]] = {}
-        zips = sum(name.lower().endswith(".zip") for name, _ in named)
+        named = [(name, file) for given, file in files if not is_litter(name := PureWindowsPath(given).name)]
+        counts = Counter(folded(name) for name, _ in named)
+        self.names = [name for name, _ in named]
+        self._loose = {
+            folded(n): n for n in self.names if n.lower().endswith(_NAMED) and counts[folded(n)] == 1
+        }
+        self._moved: dict[tuple[int, str | None, int | None], dict[str, str]] = {}
+        self.ignored: list[str] = []
+        """Files of a kind that no import reads."""
+        zips = sum(name.lower().endswith(".zip") for name in self.names)
         try:
+            self._scratch = Scratch()
+            self.root, self._arrivals = self._scratch.path / "files", self._scratch.path / "arrivals"
             self.root.mkdir()
             self._arrivals.mkdir()
             # A lone ZIP goes first and on top, where a table that came beside it expects its pictures.
@@ -45,17 +54,22 @@ class Upload:
             raise FactloupeError(
                 f"The upload cannot be stored: {getattr(error, 'strerror', error)}."
             ) from error
-        tables = tables_in(self.root) or sorted(self.root / n for n, _ in named if n.lower().endswith(".txt"))
-        self.tables = [table.relative_to(self.root).as_posix() for table in tables]
+        if self.ignored and len(self.ignored) == len(named):
+            raise FactloupeError(f"{listed(self.ignored)} cannot be read. Use {USABLE}.")
+        self.tables = [table.relative_to(self.root).as_posix() for table in _tables(self.root)]
 
     def _place(self, path: Path, *, on_top: bool) -> None:
         if path.suffix.lower() == ".zip":
             unpack(path, self.root if on_top else self._free(path.stem))
+            path.unlink()
             return
         if path.suffix.lower() == ".gz":
             path = unpack(path, self._arrivals)
-        check_table(path)
-        path.rename(self._free(path.name))
+        if path.suffix.lower() in (*READERS, *_NAMED):
+            check_size(path)
+            path.rename(self._free(path.name))
+        else:
+            self.ignored.append(path.name)
 
     def _free(self, name: str) -> Path:
         path = self.root / name
@@ -63,32 +77,50 @@ class Upload:
             path = path.with_stem(f"{path.stem}+")
         return path
 
-    def source(self, table: str | None, workspace: Workspace) -> Source:
-        """Without a table, the pictures are the posts."""
-        path = self.root / table if table else self.root
-        base = path.parent if table else self.root
-        source = Source(path, PictureFolder(self.root, base, store=workspace.images))
-        if table and self._loose:
-            if table not in self._moved:
-                self._moved[table] = self._by_name(source)
-            source.folder.moved = self._moved[table]
-        return source
+    def source(self, table: int | None, options: ReadOptions, workspace: Workspace) -> Source:
+        """Of the table at this place in `tables`. Without one, the pictures are the posts."""
+        return source_in(self.root, table, options, self.moved(table, options), workspace)
 
     def copy_to(self, folder: Path) -> None:
         """For a job, which outlasts the page."""
         shutil.copytree(self.root, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-        folder.touch()
 
-    def _by_name(self, source: Source) -> dict[str, Path]:
+    def moved(self, table: int | None, options: ReadOptions) -> dict[str, str]:
+        """The name of each loose file, by the path that the table has for it."""
+        if table is None or self._loose.keys() <= {folded(self.tables[table])}:
+            return {}
+        if (key := (table, options.encoding, options.header_row)) not in self._moved:
+            self._moved[key] = self._by_name(
+                Source(self.root / self.tables[table], Folder(self.root, self.root), options)
+            )
+        return self._moved[key]
+
+    def _by_name(self, source: Source) -> dict[str, str]:
         """Unless two paths end in the same name: nothing says whether 1.jpg was a/1.jpg or b/1.jpg."""
         paths = defaultdict(set)
-        for row in source.cells():
-            for value in row.values.values() if isinstance(row, Cells) else ():
-                for reference in references(value):
-                    if file_name(reference) in self._loose:
-                        paths[file_name(reference)].add(reference)
-        local = {name: [each for each in found if not is_url(each)] for name, found in paths.items()}
-        return {found[0]: self.root / name for name, found in local.items() if len(found) == 1}
+        with suppress(FactloupeError):  # The preview will say what is wrong.
+            for row in source.cells():
+                for value in row.values.values() if isinstance(row, Cells) else ():
+                    for path in references(value):
+                        if (name := folded(file_name(path[-300:]))) in self._loose and not is_url(path):
+                            paths[name].add(path)
+        unique = {name: found for name, found in paths.items() if len(set(map(folded, found))) == 1}
+        return {path: self._loose[name] for name, found in unique.items() for path in found}
+
+
+def source_in(
+    root: Path, table: int | None, options: ReadOptions, moved: Mapping[str, str], workspace: Workspace
+) -> Source:
+    """For an upload's folder, or a copy of it."""
+    path = root if table is None else _tables(root)[table]
+    places = {old: root / name for old, name in moved.items()}
+    folder = Folder(root, root if table is None else path.parent, moved=places, store=workspace.images)
+    return Source(path, folder, options, packed=True)
+
+
+def _tables(root: Path) -> list[Path]:
+    """A .txt file that was chosen beside pictures is no stray note."""
+    return tables_in(root) or sorted(path for path in root.iterdir() if path.suffix.lower() == ".txt")
 
 
 @dataclass(frozen=True)
@@ -96,16 +128,21 @@ class Preview:
     columns: list[str]
     layout: Layout
     """What the columns mean before the user has chosen."""
+    unread: dict[str, str]
+    """By field, a column that seems to hold it and is not read so."""
     rows: list[Row | Rejected]
     problem: str | None = None
 
 
-def preview(source: Source, mapping: ColumnMapping) -> Preview:
-    with closing(source.cells()) as cells:
-        columns = columns_of(islice(cells, SAMPLE_ROWS))
-    layout = lay_out(columns, {})
+def preview(source: Source) -> Preview:
+    """It runs in the server, which has no OCR."""
+    columns, layout, unread = [], Layout(), {}
     try:
-        with closing(source_rows(source, mapping)) as rows:
-            return Preview(columns, layout, list(islice(rows, SAMPLE_ROWS)))
+        with closing(source.cells()) as cells:
+            top = [row for row in islice(cells, SAMPLE_ROWS) if isinstance(row, Cells)]
+        mapping, layout = source.options.mapping, lay_out(found := columns_of(top), {})
+        columns, unread = found, unread_columns(top, lay_out(found, mapping), mapping)
+        with closing(source_rows(source, ocr=False)) as rows:
+            return Preview(columns, layout, unread, list(islice(rows, SAMPLE_ROWS)))
     except FactloupeError as error:
-        return Preview(columns, layout, [], str(error))
+        return Preview(columns, layout, unread, [], str(error))

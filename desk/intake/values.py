@@ -2,7 +2,11 @@
 
 import json
 import math
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
+
+from desk.rows import Note
 
 
 def as_text(value: Any) -> str:
@@ -26,3 +30,8 @@ def members(value: Any, name: str) -> list[dict[str, Any]]:
     """The objects in a list that an object holds."""
     found = member(value, name)
     return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
+
+
+def no_posts(passed: Counter[str]) -> Iterator[Note]:
+    """Says how many of a chat's messages were passed over, by their kind."""
+    return (Note(f"Passed over: {kind} ({count:,}).") for kind, count in passed.items())

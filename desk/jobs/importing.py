@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path
 
 from sqlalchemy import Connection
 
-from desk.intake.folders import PictureFolder
 from desk.intake.importing import Imported, Remark, import_rows
+from desk.intake.options import ReadOptions
 from desk.intake.readers import source_rows
 from desk.intake.sources import Source
+from desk.intake.uploads import source_in
 from desk.jobs.records import Attempt, Cancelled, Work
 from desk.rows import Rejected, Row
 from desk.storage import store
@@ -26,11 +26,11 @@ class ImportFile(Work):
 
     by: str | None
     """Who was signed in."""
-    table: str | None
-    """None takes the pictures as posts."""
+    table: int | None
+    """By its place, since a chat's file is named after a person. None takes the pictures as posts."""
     moved: dict[str, str]
-    """As `PictureFolder.moved`, to names in the folder."""
-    mapping: dict[str, str]
+    """As `Upload.moved`."""
+    options: ReadOptions
     batch: str
     fetch_urls: bool
     with_history: bool
@@ -40,7 +40,8 @@ class ImportFile(Work):
         workspace = attempt.workspace
         if not any(attempt.folder.iterdir()):
             raise FactloupeError("The uploaded files are gone, since a backup holds none.")
-        source, stopped = self._source(attempt.folder, workspace), list[BaseException]()
+        source = source_in(attempt.folder, self.table, self.options, self.moved, workspace)
+        stopped = list[BaseException]()
         total = _count_rows(source, attempt)
 
         def watched(rows: Iterable[Row | Rejected]) -> Iterator[Row | Rejected]:
@@ -57,7 +58,7 @@ class ImportFile(Work):
 
         with (
             (workspace.make(workspace.reports) / attempt.token).open("w", encoding="utf-8") as report,
-            closing(source_rows(source, self.mapping)) as rows,
+            closing(source_rows(source)) as rows,
         ):
             imported = import_rows(
                 workspace,
@@ -68,16 +69,11 @@ class ImportFile(Work):
                 with_history=self.with_history,
                 with_each_chunk=remember,
             )
+            report.writelines(f"{json.dumps(Remark(0, 'warning', note))}\n" for note in source.notes)
         with store.writing(workspace) as connection:
             remember(connection, imported)
         if stopped:
             raise stopped[0]
-
-    def _source(self, root: Path, workspace: Workspace) -> Source:
-        path = root / self.table if self.table else root
-        moved = {old: root / name for old, name in self.moved.items()}
-        base = path.parent if self.table else root
-        return Source(path, PictureFolder(root, base, moved=moved, store=workspace.images))
 
     def _with_earlier(self, now: Imported) -> Imported:
         """Each attempt reads from the top, and finds present the rows that earlier ones added."""

@@ -16,13 +16,19 @@ class AddSource(Work):
     name: str
     origin: str = ""
     """A link or a path. Without one, the source is the file in the job's folder."""
+    encoding: str | None = None
     outcome: Shelved = Shelved()
 
     def run(self, attempt: Attempt) -> None:
         if not (origin := self.origin or next(map(str, attempt.folder.iterdir()), "")):
             raise FactloupeError("The uploaded file is gone, since a backup holds none.")
         outcome = add_source(
-            attempt.workspace, origin, self.name, attempt.progress, lasting=bool(self.origin)
+            attempt.workspace,
+            origin,
+            self.name,
+            attempt.progress,
+            lasting=bool(self.origin),
+            encoding=self.encoding,
         )
         with attempt.finishing(self.model_copy(update={"outcome": outcome})):
             pass

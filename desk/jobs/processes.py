@@ -22,7 +22,7 @@ from typing import ParamSpec, TypeVar
 from pydantic import Field
 
 from desk.jobs.kinds import KINDS, MODEL_PROCESS, process_of, queues_of
-from desk.jobs.queues import sweep
+from desk.jobs.leftovers import clear_leftovers
 from desk.jobs.runner import has_work
 from desk.storage import store
 from desk.workspace import Workspace
@@ -127,9 +127,7 @@ def running(workspace: Workspace | None) -> Iterator[None]:
     stopping = threading.Event()
     _workers.update({name: Worker(name) for name in map(process_of, KINDS)})
     if workspace:
-        if workspace.jobs.exists():
-            with suppress(store.StorageError):
-                sweep(workspace)
+        clear_leftovers(workspace)
         for worker in _workers.values():
             threading.Thread(target=worker.supervise, args=(workspace, stopping), daemon=True).start()
     try:

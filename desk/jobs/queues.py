@@ -1,9 +1,8 @@
 """Submits, lists and cancels jobs."""
 
 import shutil
-import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from db import jobs
@@ -13,11 +12,10 @@ from desk.states import UNDER_WAY, JobState
 from desk.storage import store
 from desk.workspace import Workspace
 from engine.errors import FactloupeError
+from engine.scratch import Scratch
 
 KEPT = 50
 """Ended jobs, in each queue."""
-STAGING_SECONDS = 3600
-"""A folder that no job names after this long was left by a kill."""
 
 
 def submit(
@@ -28,19 +26,22 @@ def submit(
     with store.reading(workspace) as connection:
         if jobs.state_of(connection, token):
             return
-    try:
+    with store.faults_explained(), ExitStack() as stack:
         if stage:
-            with store.faults_explained():
-                stage(workspace.make(workspace.jobs / token))
+            staged = stack.enter_context(Scratch(workspace.make(workspace.scratch))) / "files"
+            staged.mkdir(mode=0o700)
+            stage(staged)
+            stack.callback(sweep, workspace)
         with store.writing(workspace) as connection:
+            if jobs.state_of(connection, token):
+                return
             queued = jobs.in_queue(connection, work.queue) if work.one_at_most else ()
-            if any(row["state"] in UNDER_WAY and row["token"] != token for row in queued):
+            if any(row["state"] in UNDER_WAY for row in queued):
                 raise FactloupeError(f"Another {work.queue} is under way. Wait for it, or cancel it.")
             fields = work.model_dump(mode="json")
             jobs.add(connection, token=token, queue=work.queue, kind=type(work).__name__, work=fields)
-    except FactloupeError:
-        shutil.rmtree(workspace.jobs / token, ignore_errors=True)
-        raise
+            if stage:
+                staged.rename(workspace.make(workspace.jobs) / token)
 
 
 def recent(workspace: Workspace, *kinds: type[WorkT]) -> list[Job[WorkT]]:
@@ -81,14 +82,12 @@ def end(workspace: Workspace, job: Job[Work], state: JobState, why: str = "") ->
 def sweep(workspace: Workspace) -> None:
     """Deletes the folders of jobs that have ended, and the reports of those that are forgotten."""
     folders, reports = list(workspace.jobs.glob("*/")), list(workspace.reports.glob("*"))
-    with store.reading(workspace) as connection:
+    # A folder arrives in the transaction that adds its job, so waiting for the lock tells a dead one.
+    with (store.writing if folders else store.reading)(workspace) as connection:
         states = jobs.states(connection)
     for folder in folders:
-        with suppress(OSError):  # Another process is sweeping too, or the next sweep will do it.
-            if (state := states.get(folder.name)) not in UNDER_WAY and (
-                state or time.time() > folder.stat().st_mtime + STAGING_SECONDS
-            ):
-                shutil.rmtree(folder)
+        if states.get(folder.name) not in UNDER_WAY:
+            shutil.rmtree(folder, ignore_errors=True)  # Another process may be sweeping too.
     for report in reports:
         if report.name not in states:
             report.unlink(missing_ok=True)

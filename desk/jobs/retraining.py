@@ -23,6 +23,8 @@ class Learning(Work):
     one_at_most = True
 
     slot: str
+    left_out: tuple[str, ...] = ()
+    """A sentence for each item that could not be used."""
 
 
 class Retrain(Learning):
@@ -30,7 +32,7 @@ class Retrain(Learning):
 
     def run(self, attempt: Attempt) -> None:
         from desk.learning import training
-        from desk.learning.examples import from_verdicts
+        from desk.learning.examples import from_verdicts, readable
         from desk.learning.lineage import save_model
 
         workspace, slot = attempt.workspace, SLOTS[self.slot]
@@ -38,11 +40,12 @@ class Retrain(Learning):
             return  # It was killed just after saving.
         folder = new_folder(workspace, self.name)
         attempt.progress("Gathering the labels", 0)
-        labelled = from_verdicts(workspace, slot)
+        left_out: list[str] = []
+        labelled = readable(from_verdicts(workspace, slot), left_out.append)
         with _in_turns(attempt) as progress:
             plan = training.plan_for(workspace, slot)
             model, lineage = training.train(workspace, plan, labelled, "the desk's verdicts", progress)
-            with attempt.finishing(self):
+            with attempt.finishing(self.model_copy(update={"left_out": tuple(left_out)})):
                 save_model(model, folder, slot.title, lineage)
 
 
@@ -50,16 +53,17 @@ class Recheck(Learning):
     doubted: tuple[LabelInDoubt, ...] = ()
 
     def run(self, attempt: Attempt) -> None:
-        from desk.learning.examples import from_verdicts
+        from desk.learning.examples import from_verdicts, readable
         from desk.learning.rechecking import most_doubted
 
         workspace, slot = attempt.workspace, SLOTS[self.slot]
         attempt.progress("Gathering the labels", 0)
-        labelled = from_verdicts(workspace, slot)
+        left_out: list[str] = []
+        labelled = readable(from_verdicts(workspace, slot), left_out.append)
         with _in_turns(attempt) as progress:
             found = most_doubted(workspace, slot, labelled, progress)
         doubted = tuple(LabelInDoubt(**each._asdict()) for each in found)
-        with attempt.finishing(self.model_copy(update={"doubted": doubted})):
+        with attempt.finishing(self.model_copy(update={"doubted": doubted, "left_out": tuple(left_out)})):
             pass
 
 

@@ -17,6 +17,7 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Connection, Listener
 
 from desk.jobs.kinds import queues_of
+from desk.jobs.leftovers import clear_leftovers
 from desk.jobs.processes import WorkerStatus
 from desk.jobs.records import Work
 from desk.jobs.runner import run_next
@@ -112,6 +113,7 @@ def main(name: str, address: str | None = None) -> None:
     threads = [_start(_listen, Listener(address, backlog=64, authkey=key.encode()))] if address else []
     _start(_report, pipe, key)
     if workspace:
+        clear_leftovers(workspace)
         linger = float("inf") if address else LINGER_SECONDS
         threads += [_start(_run_queue, workspace, kinds, linger) for kinds in queues_of(name)]
     for thread in threads:

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -12,13 +13,18 @@ from desk.records import Labels
 from desk.rows import Row
 from desk.scoring.catalogue import Slot, slot_for
 from desk.storage.loading import every_item
+from desk.storage.pictures import is_intact
 from desk.workspace import Workspace
 from engine.cases import Case, Example, PairExample, Post, PostExample
-from engine.errors import PictureError
+from engine.errors import FactloupeError, PictureError
 from engine.pictures import picture_digest
 from engine.records import Picture
 
 AUXILIARY_WEIGHT = 0.25
+
+_SPLITS = {"": "", "train": "train", "test": "test"} | dict.fromkeys(
+    ("dev", "val", "valid", "validation"), "dev"
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,23 @@ def from_verdicts(workspace: Workspace, slot: Slot) -> list[LabelledRow]:
     ]
 
 
+def readable(labelled: Iterable[LabelledRow], warn: Callable[[str], object]) -> list[LabelledRow]:
+    """The desk's items whose stored pictures are whole. `warn` is told of each other one."""
+    kept = []
+    for each in labelled:
+        case = each.example.case
+        if all(
+            is_intact(path) for path in (*case.pictures.values(), *case.more_images) if isinstance(path, Path)
+        ):
+            kept.append(each)
+        else:
+            warn(
+                f"The item {each.id} was left out, since a stored picture of it is missing or damaged. "
+                "Import its row again to mend it."
+            )
+    return kept
+
+
 def copy_groups(texts: Sequence[str], pictures: Sequence[Picture | None]) -> list[int]:
     """For each position, the first one that is linked to it by near-copies of a text or a picture."""
     groups = DisjointSet(range(len(texts)))
@@ -110,8 +133,7 @@ def _picture_fingerprint(picture: Picture | None) -> bytes | None:
 
 
 def _example(case: Case, labels: Labels, group: str, columns: dict[str, str]) -> Example | None:
-    split = columns.get("split", "")
-    split = "dev" if split in ("val", "valid", "validation") else split
+    split = _split(columns.get("split", ""))
     if isinstance(case, Post):
         return (
             PostExample(case, labels.label, group, columns.get("event", ""), split) if labels.label else None
@@ -121,6 +143,15 @@ def _example(case: Case, labels: Labels, group: str, columns: dict[str, str]) ->
         if labels.text_label or labels.image_label
         else None
     )
+
+
+def _split(given: str) -> str:
+    """An unknown one stops the work, since it may mark rows that must not be trained on."""
+    if (split := _SPLITS.get(given.strip().lower())) is None:
+        raise FactloupeError(
+            f"A row's split is {given[:40]!r}. Write train, dev (or val) or test, or leave it empty."
+        )
+    return split
 
 
 def _digest(*parts: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 from typing import cast
@@ -14,7 +14,7 @@ from desk.scoring.catalogue import SLOTS, Slot, folder_named, in_use, slot_of
 from desk.workspace import Workspace
 from engine.architecture import Architecture, RecipeOptions
 from engine.backbones.cache import disk_cache
-from engine.cases import Case, Example
+from engine.cases import Case, Example, PairExample
 from engine.contract import Context, FittedModel, Trainable
 from engine.errors import FactloupeError
 from engine.folders import read_manifest, version_of
@@ -88,6 +88,7 @@ def train(
     examples = [each.example for each in labelled]
     if not (examples := list(compress(examples, customary(examples).trains))):
         raise FactloupeError(f"There are no labelled {plan.slot.title} to train on.")
+    examples = _with_two_labels(examples)
     context = Context(workspace.graphs, progress)
     seen_before = read_lineage(plan.start).seen if plan.start else frozenset()
     digests = [case_digest(example.case) for example in examples]
@@ -106,6 +107,33 @@ def train(
         seen=seen_before | set(digests),
         comparison=comparison,
     )
+
+
+def _with_two_labels(examples: list[Example]) -> list[Example]:
+    """Takes out a half of the pairs that has one label only, since a model would give that to everything."""
+    pairs = [example for example in examples if isinstance(example, PairExample)]
+    texts, pictures = (
+        {getattr(pair, question) for pair in pairs if pair.split != "dev"} - {None}
+        for question in ("text_label", "image_label")
+    )
+    if pairs and max(len(texts), len(pictures)) < 2:
+        found = [
+            f"every {side} is {label}"
+            for side, of in (("text", texts), ("picture", pictures))
+            for label in of
+        ]
+        raise FactloupeError(
+            f"Training needs at least two different labels, and {' and '.join(found) or 'no row trains'}."
+        )
+    kept = (
+        replace(
+            pair,
+            text_label=pair.text_label if len(texts) > 1 else None,
+            image_label=pair.image_label if len(pictures) > 1 else None,
+        )
+        for pair in pairs
+    )
+    return [pair for pair in kept if pair.labels] if pairs else examples
 
 
 def _publisher_of(recipe: str | None) -> Architecture | None:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from db import rematches
 from desk.intake.fetch import Terms, download
@@ -18,6 +17,7 @@ from desk.workspace import Workspace
 from engine.environment import environment
 from engine.records import Progress, quietly
 from engine.retrieval.records import Document, FactCheck
+from engine.scratch import Scratch
 
 FEED = "Data Commons ClaimReview feed"
 MAX_DOWNLOAD = 2 * 2**30
@@ -35,6 +35,8 @@ class Shelved:
     skipped: int = 0
     causes: list[str] = field(default_factory=list)
     """Of the first that were skipped."""
+    warnings: list[str] = field(default_factory=list)
+    """The first, about how files were read."""
 
     @property
     def taken(self) -> int:
@@ -80,12 +82,17 @@ def add_source(
     progress: Progress = quietly,
     *,
     lasting: bool = True,
+    encoding: str | None = None,
 ) -> Shelved:
     """`origin` is a path or a link. Unless it is `lasting`, as an upload is not, it cannot be refreshed."""
     outcome = Shelved()
 
+    def warn(warning: str) -> None:
+        if len(outcome.warnings) < LISTED:
+            outcome.warnings.append(warning)
+
     def sound(path: Path) -> Iterator[FactCheck | Document]:
-        for each in read_entries(path, origin if is_link(origin) else ""):
+        for each in read_entries(path, origin if is_link(origin) else "", encoding=encoding, warn=warn):
             if not isinstance(each, Skipped):
                 yield each
                 continue
@@ -120,7 +127,7 @@ def _as_file(workspace: Workspace, origin: str, progress: Progress) -> Iterator[
         yield Path(origin)
         return
     private = origin == environment().feed_url or read_settings(workspace).allow_private_urls
-    with TemporaryDirectory() as scratch:
-        with (draft := Path(scratch, "download")).open("wb") as file:
+    with Scratch() as scratch:
+        with (draft := scratch / "download").open("wb") as file:
             name = download(origin, file, Terms(MAX_DOWNLOAD, DOWNLOAD_SECONDS, private, progress=progress))
         yield draft.rename(draft.with_name(safe_name(name)))

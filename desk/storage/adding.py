@@ -1,29 +1,29 @@
 """Adds rows to the workspace, in chunks that each commit whole, so that an import can be run again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from more_itertools import constrained_batches
 from sqlalchemy import Connection
 
-from db import items, matching
+from db import items
 from desk.records import History, now, storable
-from desk.rows import Rejected, Row
+from desk.rows import IdTaken, Rejected, Row
 from desk.storage import store
+from desk.storage.completing import complete, lacking, mend
+from desk.storage.drafts import TEXTS, Draft, same_case
 from desk.storage.ledger import merge_history
 from desk.storage.loading import as_item
-from desk.storage.pictures import drop_unused, keep_picture
+from desk.storage.pictures import PictureChanges, changing_pictures
+from desk.storage.recognising import Recogniser
 from desk.workspace import Workspace
 from engine.cases import Post
 from engine.errors import PictureError
 
 CHUNK_ROWS = 5000
 CHUNK_CHARACTERS = 8_000_000
+CHUNK_PICTURES = 1000
 MAX_ID = 600
 
-_CONTENT = ("kind", "text", "document")
-_DETAILS = ("label", "text_label", "image_label", "extra")
 _NO_HISTORY = History()
 
 
@@ -39,13 +39,6 @@ class Added:
     """By row number. The rows' own warnings are not repeated here."""
 
 
-class _Draft(NamedTuple):
-    number: int
-    values: items.Values
-    pictures: dict[int, str]
-    history: History
-
-
 def add_rows(
     workspace: Workspace,
     rows: Iterable[Row],
@@ -53,27 +46,38 @@ def add_rows(
     with_each_chunk: Callable[[Connection, Added], None] = lambda connection, added: None,
 ) -> Added:
     """What `with_each_chunk` writes is committed with the chunk, or not at all."""
-    added, batch = Added(), storable(batch).strip()[:200] or "Unnamed"
-    # Each row's pictures are stored as it passes, while its reader still has them.
-    drafts = (draft for row in rows if (draft := _draft(workspace, row, batch, added)))
-    chunks = constrained_batches(
-        drafts,
-        CHUNK_CHARACTERS,
-        CHUNK_ROWS,
-        strict=False,
-        get_len=lambda draft: len(draft.values["text"]) + len(draft.values["document"]),
-    )
-    refused_pictures: set[str] = set()
-    for chunk in chunks:
-        with store.writing(workspace) as connection:
-            refused = _add_chunk(workspace, connection, chunk, added)
-            with_each_chunk(connection, added)
-        refused_pictures.update(name for draft in refused for name in draft.pictures.values())
-    drop_unused(workspace, refused_pictures)
+    added, batch, known = Added(), storable(batch).strip()[:200] or "Unnamed", Recogniser(workspace)
+    with changing_pictures(workspace) as pictures:
+        # Each row's pictures are staged as it passes, while its reader still has them.
+        for chunk in _chunks(draft for row in rows if (draft := _draft(pictures, row, batch, added))):
+            known.prepare(chunk)
+            with store.writing(workspace) as connection:
+                mended = mend(connection, pictures.admit())
+                _add_chunk(workspace, connection, chunk, known, added)
+                added.warnings += [
+                    (draft.number, "Its stored picture was missing or damaged, and has been mended.")
+                    for draft in chunk
+                    if draft.id in mended
+                ]
+                with_each_chunk(connection, added)
     return added
 
 
-def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft | None:
+def _chunks(drafts: Iterable[Draft]) -> Iterator[list[Draft]]:
+    """Reads no draft ahead, since a chunk takes all the pictures that are staged."""
+    chunk, characters, pictures = [], 0, 0
+    for draft in drafts:
+        chunk.append(draft)
+        characters += sum(len(draft.values[name]) for name in TEXTS)
+        pictures += len(draft.pictures)
+        if len(chunk) >= CHUNK_ROWS or characters >= CHUNK_CHARACTERS or pictures >= CHUNK_PICTURES:
+            yield chunk
+            chunk, characters, pictures = [], 0, 0
+    if chunk:
+        yield chunk
+
+
+def _draft(changes: PictureChanges, row: Row, batch: str, added: Added) -> Draft | None:
     if len(row.id) > MAX_ID:
         added.rejected.append(Rejected(row.number, f"The id is longer than {MAX_ID} characters."))
         return None
@@ -84,7 +88,7 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
     for position, picture in enumerate((*sides, *case.more_images)):
         try:
             if picture is not None:
-                pictures[position] = keep_picture(workspace, picture)
+                pictures[position] = changes.stage(picture)
         except PictureError as error:
             added.warnings.append((row.number, f"{error} The row was imported without it."))
     given = history.given or row
@@ -104,69 +108,43 @@ def _draft(workspace: Workspace, row: Row, batch: str, added: Added) -> _Draft |
     }
     if (values["text"], values["document"]) != (text, document):
         added.warnings.append((row.number, "Broken characters in the text were replaced by \ufffd."))
-    return _Draft(row.number, values, pictures, history)
+    return Draft(values, pictures, row.number, row.identity, row.history)
 
 
 def _add_chunk(
-    workspace: Workspace, connection: Connection, chunk: tuple[_Draft, ...], added: Added
-) -> list[_Draft]:
-    """Returns the drafts that it refused."""
-    known = {
-        stored.item["id"]: _Draft(
-            0, dict(stored.item), {p["position"]: p["name"] for p in stored.pictures}, _NO_HISTORY
-        )
-        for stored in items.with_ids(connection, {draft.values["id"] for draft in chunk})
-    }
-    new, refused, histories = [], [], []
+    workspace: Workspace, connection: Connection, chunk: Sequence[Draft], known: Recogniser, added: Added
+) -> None:
+    known.load(connection, chunk)
+    new, histories = [], []
     for draft in chunk:
-        first = known.setdefault(draft.values["id"], draft)
-        if first is draft:
+        if (item := known.find(draft)) is None:
+            known.learn(draft)
             new.append(draft)
-        elif _same_case(first, draft) and _complete(connection, first, draft, added):
-            added.present += 1
-            if draft.history is _NO_HISTORY and any(first.values[n] != draft.values[n] for n in _DETAILS):
-                warning = "It is present already with other labels or columns. The stored ones were kept."
-                added.warnings.append((draft.number, warning))
-        else:
-            cause = (
-                f"The id {first.values['id']} is taken by other content, in batch {first.values['batch']}."
-            )
-            added.rejected.append(Rejected(draft.number, f"{cause} Give this row another id to add it."))
-            refused.append(draft)
+        elif refusal := _refusal(item, draft):
+            added.rejected.append(refusal)
             continue
-        if draft.history is not _NO_HISTORY:
-            histories.append(draft)
+        else:
+            added.present += 1
+            added.warnings += [(draft.number, warning) for warning in complete(connection, item, draft)]
+            draft.values["id"] = item.id
+        if draft.history:
+            histories.append((draft.id, draft.history))
     items.add(connection, [draft.values for draft in new], [draft.pictures for draft in new])
     added.new += len(new)
-    owners = {
-        each.item["id"]: each for each in items.with_ids(connection, [d.values["id"] for d in histories])
-    }
-    for draft in histories:
-        added.verdicts += merge_history(
-            workspace, connection, as_item(workspace, owners[draft.values["id"]]), draft.history
+    owners = {each.item["id"]: each for each in items.with_ids(connection, {id for id, _ in histories})}
+    for id, history in histories:
+        added.verdicts += merge_history(workspace, connection, as_item(workspace, owners[id]), history)
+
+
+def _refusal(item: Draft, draft: Draft) -> Rejected | None:
+    advice = "Give this row another id to add it."
+    if item.id != draft.id:
+        return None
+    if not same_case(item, draft):
+        cause = f"The id {item.id} is taken by other content, in batch {item.values['batch']}."
+        return IdTaken(draft.number, f"{cause} {advice}")
+    if item.judged and (parts := lacking(item, draft)) and not (draft.identity and draft.identity.made):
+        return Rejected(
+            draft.number, f"The item {item.id} was judged without its {' and '.join(parts)}. {advice}"
         )
-    return refused
-
-
-def _same_case(stored: _Draft, draft: _Draft) -> bool:
-    """Either may lack pictures that the other has, as a row does that comes back from another tool."""
-    same_text = all(stored.values[name] == draft.values[name] for name in _CONTENT)
-    return same_text and all(
-        stored.pictures.get(place, name) == name for place, name in draft.pictures.items()
-    )
-
-
-def _complete(connection: Connection, stored: _Draft, draft: _Draft, added: Added) -> bool:
-    """Gives an item the pictures that it came without, unless somebody has judged it without them."""
-    if not (
-        missing := {place: name for place, name in draft.pictures.items() if place not in stored.pictures}
-    ):
-        return True
-    for each in items.with_ids(connection, [draft.values["id"]]):
-        if each.verdicts:
-            return False
-        items.add_pictures(connection, each.item["key"], missing, draft.values["missing_images"])
-        matching.forget(connection, each.item["key"])
-    stored.pictures.update(missing)
-    added.warnings.append((draft.number, "It was present without its picture, which has been added."))
-    return True
+    return None

@@ -1,8 +1,9 @@
 """A workspace's database, with its faults put in words."""
 
+import errno
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -22,6 +23,7 @@ _ADVICE = {
     "SQLITE_CORRUPT": "The database is damaged. Restore a backup with `factloupe restore`.",
     "SQLITE_NOTADB": "factloupe.db is not a database. Restore a backup with `factloupe restore`.",
 }
+FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 _opened: dict[Path | str, Database] = {}
 _opening = threading.Lock()
@@ -40,12 +42,21 @@ def exists(workspace: Workspace) -> bool:
     return isinstance(where, str) or where.exists()
 
 
+def require(workspace: Workspace) -> Workspace:
+    """For work that makes no sense on a new workspace, which a mistyped name would create."""
+    if not exists(workspace):
+        raise FactloupeError(
+            f"There is no workspace at {workspace.root}. Check --workspace and FACTLOUPE_WORKSPACE."
+        )
+    return workspace
+
+
 def database(where: Path | str) -> Database:
     """Opened, and created or migrated, once per process."""
     with _opening, faults_explained():
         if where not in _opened:
             if isinstance(where, Path):
-                where.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                _create_privately(where)
             elif not where.startswith("postgres"):
                 raise StorageError("A database URL looks like postgresql://user:password@host/name.")
             try:
@@ -53,6 +64,14 @@ def database(where: Path | str) -> Database:
             except ModuleNotFoundError as error:
                 raise StorageError("PostgreSQL needs a driver: pip install 'psycopg[binary]'") from error
         return _opened[where]
+
+
+def _create_privately(file: Path) -> None:
+    """SQLite gives its log the permissions of the database."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        file.touch(0o600, exist_ok=False)
+    Workspace(file.parent).make_private()
 
 
 def close_all() -> None:
@@ -91,4 +110,6 @@ def faults_explained() -> Iterator[None]:
             "A later version of Factloupe wrote this workspace. Upgrade to open it."
         ) from error
     except OSError as error:
+        if error.errno in FULL_DISK:
+            raise StorageError(_ADVICE["SQLITE_FULL"]) from error
         raise StorageError(f"The workspace cannot be used: {error}.") from error

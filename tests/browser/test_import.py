@@ -1,10 +1,13 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
 from desk.jobs.importing import ImportFile
 from desk.jobs.queues import recent
 from desk.storage.loading import every_item
+from engine.cases import Post
+from tests.desks import add_cases
 from tests.intake.files import picture, write
 from tests.servers import wait_until
 
@@ -73,3 +76,35 @@ def test_an_import_outlasts_a_tick_the_tab_and_the_server(server, new_page, work
     expect(page.get_by_text("60,000 imported, 0 already present, 0 rejected.")).to_be_visible()
     assert recent(workspace, ImportFile)[0].work.with_history
     wait_until(lambda: not list(workspace.jobs.glob("*/")))
+
+
+def test_the_page_asks_for_an_odd_text_column_takes_an_encoding_and_ignores_row_numbers(
+    server, page, workspace, tmp_path
+):
+    add_cases(workspace, **{"1": Post("Of another sheet")})
+    table = "id;Wortlaut;Photo\n1;Паром затонул;img_7.png\n2;Да нет;\n".encode("cp866")
+    files = {"tips.csv": table, "IMG_7.PNG": picture(), "spare.png": picture(), "Thumbs.db": b"x"}
+    server.start()
+    page.goto("/import")
+    page.locator("input[type=file]").set_input_files([write(tmp_path, *each) for each in files.items()])
+    expect(page.get_by_text("The file is not Unicode")).to_be_visible()
+    page.get_by_role("combobox", name="Encoding").fill("cp866")
+    page.get_by_role("option", name="cp866").click()
+    expect(page.get_by_text("The file is not Unicode")).to_be_hidden()
+    page.get_by_role("button", name="Yes").click()
+    expect(page.get_by_role("gridcell", name="Паром затонул", include_hidden=True)).to_be_attached()
+
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("1 imported, 0 already present, 1 rejected.")).to_be_visible()
+    expect(page.get_by_text("spare.png", exact=False).last).to_be_attached()
+    page.wait_for_timeout(600)
+    page.get_by_role("button", name="Ignore that column and import again").click()
+    expect(page.get_by_text("1 imported, 1 already present, 0 rejected.")).to_be_visible()
+    assert [(item.text, bool(item.picture)) for item in every_item(workspace)][1:] == [
+        ("Да нет", False),
+        ("Паром затонул", True),
+    ]
+    page.get_by_role("button", name="Review them").click()
+    expect(page.get_by_text("Да нет").or_(page.get_by_text("Паром затонул")).first).to_be_visible()
+    expect(page).to_have_url(re.compile("review"))
+    expect(page.get_by_text("Of another sheet")).to_be_hidden()

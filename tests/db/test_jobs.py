@@ -38,7 +38,7 @@ class Echo(Work):
 def submit_table(workspace, rows, token=None):
     table = "id,text\n" + "".join(f"p{n},Post p{n}\n" for n in range(rows)) + "empty,\n"
     work = ImportFile(
-        by=None, table="a.csv", moved={}, mapping={}, batch="batch", fetch_urls=False, with_history=False
+        by=None, table=0, moved={}, options={}, batch="batch", fetch_urls=False, with_history=False
     )
     submit(workspace, work, token, Upload([("a.csv", io.BytesIO(table.encode()))]).copy_to)
     return recent(workspace, ImportFile)[-1].token

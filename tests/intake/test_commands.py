@@ -3,12 +3,10 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
-from cli.main import app
 from desk.storage.adding import CHUNK_ROWS
 from desk.storage.loading import every_item
-from tests.intake.files import picture, write
+from tests.intake.files import command, picture, write
 
 # Sends itself a signal when it reads the row in the middle of the second chunk.
 INTERRUPTED = f"""
@@ -26,27 +24,23 @@ main()
 """
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)))
-
-
 def test_warnings_and_repeats_end_in_status_0_and_rejections_in_1(workspace, tmp_path):
     path = write(tmp_path, "a.csv", "id,text,image\n1,One,gone.png\n")
-    first, second = run("import", path), run("import", path)
+    first, second = command("import", path), command("import", path)
     assert (first.exit_code, second.exit_code, first.stdout) == (0, 0, "")
     assert "row 2: warning" in first.stderr
     assert "0 imported, 1 already present" in second.stderr
 
-    clash = run("import", write(tmp_path, "b.csv", "id,text\n1,Changed\n2,Two\n"))
+    clash = command("import", write(tmp_path, "b.csv", "id,text\n1,Changed\n2,Two\n"))
     assert clash.exit_code == 1
     assert "row 2: rejected" in clash.stderr
-    assert [json.loads(line)["text"] for line in run("export").stdout.splitlines()] == ["One", "Two"]
+    assert [json.loads(line)["text"] for line in command("export").stdout.splitlines()] == ["One", "Two"]
 
 
 def test_a_column_is_chosen_with_a_flag_and_a_wrong_flag_is_wrong_usage(workspace, tmp_path):
     path = write(tmp_path, "a.csv", "message,body\nOne,Two\n")
-    assert run("import", path, "--column", "body").exit_code == 2
-    assert run("import", path, "--column", "text=body", "--batch", "May").exit_code == 0
+    assert command("import", path, "--column", "body").exit_code == 2
+    assert command("import", path, "--column", "text=body", "--batch", "May").exit_code == 0
     assert [(item.text, item.batch) for item in every_item(workspace)] == [("Two", "May")]
 
 
@@ -56,7 +50,7 @@ def test_an_import_that_is_stopped_and_run_again_has_every_row_once(workspace, t
     path = write(tmp_path, "a.jsonl", [{"text": text} for text in texts])
     stopped = subprocess.run([sys.executable, "-c", INTERRUPTED, "import", path, signal], capture_output=True)
     assert stopped.stderr.startswith(b"Stopped.") == (signal == "SIGINT")
-    assert f"{CHUNK_ROWS:,} imported, {CHUNK_ROWS:,} already present" in run("import", path).stderr
+    assert f"{CHUNK_ROWS:,} imported, {CHUNK_ROWS:,} already present" in command("import", path).stderr
     assert [item.text for item in every_item(workspace)] == texts
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desk.intake import archives, objects, sources, text_files
+from desk.intake import archives, json_stream, sources, text_files
 from desk.intake.limits import MAX_TEXT
 from desk.intake.own import OWN_FIELDS
 from desk.rows import Row
@@ -48,7 +48,7 @@ def test_a_text_past_the_limit_loses_only_its_row(tmp_path):
         (sources, "MAX_ROWS", "a.csv", "text\n" + "A\n" * 200),
         (sources, "MAX_FILE_BYTES", "a.csv", "text\n" + "A\n" * 200),
         (text_files, "MAX_RECORD", "a.csv", "text\n" + "A" * 200),
-        (objects, "MAX_RECORD", "a.json", json.dumps([{"text": "A" * 200_000}])),
+        (json_stream, "MAX_RECORD", "a.json", json.dumps([{"text": "A" * 200_000}])),
     ],
 )
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit, name, content):

@@ -24,8 +24,13 @@ A, B = "https://pictures.test/a.jpg?w=1,2", "https://pictures.test/b.jpg"
         (f'id,thread_id,body,images\n7,6,Hello,"{A},{B}"', "7", "Hello", [A, B]),
         ("Claim,Item page URL,Title\nHello,https://c.test/1,A title", "https://c.test/1", "Hello", []),
         ("Claim,Item page URL,Title\n,https://c.test/1,A title", "https://c.test/1", "A title", []),
+        ("URL,Message,Image Text,Link Text,Description\nu,,A meme,,", "u", "A meme", []),
+        ("URL,Message,Image Text,Link Text,Description\nu,,,A headline,A blurb", "u", "A headline", []),
+        ("URL,Description,Photo,Image Text\nu,,,A meme", "u", "A meme", []),
+        (f"id,body,image_url,media_url,thumbnail_url\n7,Hello,{B}x,{B}y,{B}", "7", "Hello", [B]),
+        ("id,Fact-check title,Fact-check summary,Fact-check URL\n7,It sank,No,u", "7", "It sank", []),
     ],
-    ids=["Facebook", "Instagram", "Content Library", "4CAT", "Check", "Check without a claim"],
+    ids=range(11),
 )
 def test_tables_of_posts_need_no_mapping(tmp_path, content, id, text, urls):
     (row,) = read(write(tmp_path, "export.csv", content))
@@ -61,6 +66,25 @@ def test_x_posts_have_their_whole_text_and_their_pictures(tmp_path, indent):
     first, second = read(write(tmp_path, "x.json", json.dumps(response, indent=indent)))
     assert (first.case.text, first.image_urls) == ("Q&A", (("image", B), ("image", A)))
     assert (second.number, second.id, second.case) == (2, "2", Post("Short"))
+
+
+@pytest.mark.parametrize("word", ["tweet", "post"])
+def test_a_repost_has_the_whole_text_and_the_pictures_of_its_original(tmp_path, word):
+    def repost(of):
+        return {
+            "id": f"r{of}",
+            "text": "RT @bo: That it sank…",
+            f"referenced_{word}s": [{"type": "retweeted", "id": of}],
+        }
+
+    original = {"id": "1", "text": "That…", f"note_{word}": {"text": "That it sank is false."}}
+    includes = {
+        f"{word}s": [original | {"attachments": {"media_keys": ["a"]}}],
+        "media": [{"media_key": "a", "url": A}],
+    }
+    whole, cut = read(write(tmp_path, "x.json", [{"data": [repost("1"), repost("2")], "includes": includes}]))
+    assert (whole.case.text, whole.image_urls) == ("RT @bo: That it sank is false.", (("image", A),))
+    assert "cut short" in cut.warnings[0]
 
 
 def test_community_notes_are_refused_with_the_reason(tmp_path):

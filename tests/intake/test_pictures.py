@@ -1,23 +1,16 @@
 import io
-import zipfile
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from desk.intake.options import ReadOptions
 from desk.intake.readers import source_rows
 from desk.intake.uploads import Upload
 from desk.storage.loading import find_item
 from engine.errors import FactloupeError
 from engine.pictures import open_picture
-from tests.intake.files import picture, read, take_in, write
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, each in files.items():
-            archive.writestr(name, each)
-    return content.getvalue()
+from tests.intake.files import picture, read, read_with_notes, take_in, write, zipped
 
 
 def stored(workspace, tmp_path, content):
@@ -91,9 +84,51 @@ def test_uploaded_pictures_are_found_by_name_unless_two_paths_share_it(workspace
         "z.zip": zipped({"more/z.png": picture()}),
     }
     upload = Upload([(name, io.BytesIO(content)) for name, content in files.items()])
-    rows = list(source_rows(upload.source("a.csv", workspace), {}))
+    rows = list(source_rows(upload.source(0, ReadOptions(), workspace)))
     assert [row.case.image is not None for row in rows] == [True, False, False, True]
     assert "june/1.png" in rows[2].warnings[0]
+
+
+def test_case_accents_and_litter_stop_no_upload_and_unused_pictures_are_listed(workspace):
+    files = {
+        "a.csv": "text,image\nA,photos/img_7.jpg\nB,café.png\n".encode(),
+        "IMG_7.JPG": picture(),
+        "cafe\u0301.png": picture(),
+        "spare.png": picture(),
+        "Thumbs.db": b"x",
+        "clip.mp4": b"x",
+    }
+    upload = Upload([(name, io.BytesIO(content)) for name, content in files.items()])
+    source = upload.source(0, ReadOptions(), workspace)
+    assert [row.case.image.name for row in source_rows(source)] == ["IMG_7.JPG", "cafe\u0301.png"]
+    assert (upload.ignored, "1 ('spare.png')" in " ".join(source.notes)) == (["clip.mp4"], True)
+
+
+def test_a_path_in_another_case_is_found_unless_two_files_could_be_meant(tmp_path):
+    found = write(tmp_path, "Photos/IMG_7.JPG", picture())
+    write(tmp_path, "a.PNG", picture()), write(tmp_path, "A.png", picture())
+    first, second = read(write(tmp_path, "a.csv", "text,image\nA,photos/img_7.jpg\nB,a.png\n"))
+    assert (first.case.image.samefile(found), bool(second.case.image)) == (
+        True,
+        (tmp_path / "a.png").exists(),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("фото/мост.png", "cp866"),
+        ("图/桥.png", "gbk"),
+        ("表.png", "cp932"),
+        ("é.png", "cp850"),
+        ("橋.png", "utf-8"),
+    ],
+)
+def test_names_in_a_zip_without_the_utf_8_flag_are_matched(tmp_path, name, encoding):
+    stand_in = "x" * len(raw := name.encode(encoding))
+    content = zipped({"in/a.csv": f"text,image\nA,{name}\n", f"in/{stand_in}": picture()})
+    (row,), notes = read_with_notes(write(tmp_path, "a.zip", content.replace(stand_in.encode(), raw)))
+    assert (row.case.image, notes) == (picture(), "")
 
 
 def test_a_phone_photo_is_upright_and_its_bytes_are_kept(workspace, tmp_path):

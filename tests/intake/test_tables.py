@@ -6,7 +6,7 @@ import pytest
 from desk.rows import Rejected
 from engine.cases import Pair, Post
 from engine.errors import FactloupeError
-from tests.intake.files import read, write
+from tests.intake.files import read, read_with_notes, write
 
 CLEAN = 'id,text,author\n1,"Café; “open”, they say",Ann\n2,Größe,Bo\n'
 EXPECTED = [("1", Post("Café; “open”, they say"), {"author": "Ann"}), ("2", Post("Größe"), {"author": "Bo"})]
@@ -54,8 +54,10 @@ def test_a_gzipped_table_and_a_workbook_read_like_the_clean_file(tmp_path):
 
 
 def test_a_second_sheet_of_posts_is_not_passed_over_in_silence(tmp_path):
-    (row,) = read(workbook(tmp_path / "a.xlsx", May=[["text"], ["One"]], June=[["text"], ["Two"]]))
-    assert "June" in row.warnings[0]
+    rows, notes = read_with_notes(
+        workbook(tmp_path / "a.xlsx", May=[["text"], ["One"]], June=[["text"], ["Two"]])
+    )
+    assert (len(rows), "June" in notes) == (1, True)
 
 
 def test_windows_letters_far_down_a_file_are_read(tmp_path):
@@ -144,3 +146,32 @@ def test_a_broken_row_is_not_taken_for_the_header(tmp_path):
 
 def test_a_text_that_a_spreadsheet_turned_into_an_error_gets_a_warning(tmp_path):
     assert "spreadsheet" in read(write(tmp_path, "a.csv", "text\n#NAME?\n"))[0].warnings[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        ",Inhalt\n0,Eins\n1,Zwei\n",
+        ",Inhalt,Autor\na,Eins,Ann\nb,Zwei,Bo\n",
+        "Woche 3,,\n,Inhalt,Autor\n0,Eins,Ann\n1,Zwei,Bo\n",
+        "Nr,,Inhalt\n1,x,Eins\n2,y,Zwei\n",
+        "Stand,1. Mai\nNr,Autor,Inhalt\n1,Ann,Eins\n2,Bo,Zwei\n",
+    ],
+)
+def test_a_header_with_a_blank_cell_is_still_the_header(tmp_path, table):
+    with pytest.raises(FactloupeError, match="'Inhalt'"):
+        read(path := write(tmp_path, "a.csv", table))
+    assert [row.case.text for row in read(path, {"text": "Inhalt"})] == ["Eins", "Zwei"]
+
+
+def test_the_user_can_say_where_the_header_is_or_that_there_is_none(tmp_path):
+    path = write(tmp_path, "a.csv", "Von,Ann\nNr,Inhalt\n1,Eins\n")
+    assert [row.case.text for row in read(path, {"text": "Inhalt"}, header_row=2)] == ["Eins"]
+    assert len(read(workbook(tmp_path / "a.xlsx", Tips=[["One"], ["Two"]]), header_row=0)) == 2
+    with pytest.raises(FactloupeError, match="Row 9 is empty"):
+        read(path, header_row=9)
+
+
+def test_a_column_that_looks_like_the_text_or_the_picture_is_pointed_out(tmp_path):
+    assert "'text=Wort'" in read_with_notes(write(tmp_path, "a.csv", "Nr,Wort,Photo\n1,It sank,a b.png\n"))[1]
+    assert "'image=Foto'" in read_with_notes(write(tmp_path, "a.csv", "text,Foto\nIt sank,a b.png\n"))[1]

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desk.intake import objects
-from desk.library.readers.claim_reviews import checks_in
+from desk.intake import json_stream
+from desk.intake.claim_reviews import checks_in
 from desk.library.readers.files import Skipped, read_entries
 from engine.errors import FactloupeError
 from engine.retrieval.records import Document, FactCheck
@@ -95,7 +95,7 @@ def test_every_form_of_a_fact_check_reads_the_same(tmp_path, name, content):
 
 
 def test_a_feed_is_read_however_long_and_a_broken_record_stops_no_other(tmp_path, monkeypatch):
-    monkeypatch.setattr(objects, "MAX_RECORD", 200_000)
+    monkeypatch.setattr(json_stream, "MAX_RECORD", 200_000)
     broken = [{"item": None}, 7, {"item": [REVIEW | {"claimReviewed": None}]}]
     feed = {"dataFeedElement": [*broken, *[{"item": [REVIEW]}] * 2000]}
     found = read(tmp_path, "data.json", json.dumps(feed))

@@ -7,9 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from desk.intake.columns import Layout, lay_out
+from desk.intake.columns import Layout, lay_out, listed
+from desk.intake.encoding import ENCODING_FLAG
 from desk.intake.importing import Imported, Remark
+from desk.intake.options import ReadOptions
 from desk.intake.own import defused
+from desk.intake.sources import Source
 from desk.intake.uploads import Preview, Upload, preview
 from desk.jobs.importing import ImportFile, remarks_of
 from desk.jobs.queues import recent, submit
@@ -19,9 +22,10 @@ from desk.review.rules import Permission
 from desk.rows import Rejected, Row
 from desk.states import JobState
 from desk.workspace import Workspace
+from ui.documents import choose_encoding, without_flags
+from ui.items import review_batch
 from ui.jobs import watch_job
 from ui.people import allowed, person
-from ui.shell import go_to
 from ui.text import plain
 
 _FIELDS = {
@@ -31,6 +35,7 @@ _FIELDS = {
     "label": "Label",
     "claim": "Claim",
     "document": "Document",
+    "document_file": "Document's file",
     "claim_image": "Claim's picture",
     "document_image": "Document's picture",
     "text_label": "Text label",
@@ -43,41 +48,89 @@ _DOUBLE_CLICK_SECONDS = 0.5
 def page() -> None:
     workspace = Workspace.find()
     files = st.file_uploader(
-        "A table (CSV, TSV, XLSX, JSON, JSONL) with its pictures, a ZIP of both, or pictures alone",
+        "A table (CSV, TSV, XLSX, JSON, JSONL) with its pictures and documents, a list of tips, "
+        "a chat's export, a ZIP, or pictures alone",
         accept_multiple_files=True,
     )
     if not files:
         st.session_state.pop("upload", None)
         st.info(
             "Choose a file to see how it will be read. Nothing is stored until you press Import.\n\n"
-            "A post needs a `text` or an `image` column, and a pair `claim` and `document`. Exports of "
+            "A post needs a `text` or an `image` column, and a pair `claim` and `document` or "
+            "`document_file`. A `.txt` file may have one tip a line. Exports of WhatsApp, Telegram, "
+            "Zeeschuimer, "
             "CrowdTangle, Meta Content Library, 4CAT, Meedan Check, the X API, Label Studio, FACTIFY and "
             "Factloupe are read as they are."
         )
         jobs = _own_imports(workspace)
         _show_imports(workspace, jobs, jobs[-1] if jobs else None)
+        if jobs and jobs[-1].work.imported.taken:
+            st.info("If the file's ids only number its rows, choose it again and clear Id under Columns.")
         return
     key = "".join(file.file_id for file in files)
     if st.session_state.get("upload", (None,))[0] != key:
         with st.spinner("Opening the files"):
             st.session_state["upload"] = key, Upload([(file.name, file) for file in files])
     upload: Upload = st.session_state["upload"][1]
-    table = upload.tables[0] if upload.tables else None
+    if upload.ignored:
+        st.caption(plain(f"Left out, since no import reads such files: {listed(upload.ignored)}."))
+    table = 0 if upload.tables else None
     if len(upload.tables) > 1:
-        table = st.selectbox("There are several tables. Import them one at a time:", upload.tables)
+        several = "There are several tables. Import them one at a time:"
+        table = st.selectbox(several, range(len(upload.tables)), format_func=upload.tables.__getitem__)
     key = f"{key}-{table}"
 
-    mapping: dict[str, str] = st.session_state.setdefault(f"mapping-{key}", {})
-    seen = preview(upload.source(table, workspace), mapping)
-    if table and seen.columns:
-        _choose_columns(seen, mapping, key)
+    source = upload.source(table, _options(key), workspace)
+    seen = preview(source)
+    if table is None and seen.problem:
+        st.error("These files hold no table and no picture. Documents go to the Library, or to Check.")
+    elif seen.columns:
+        _choose_columns(seen, _mapping(key), key)
     elif seen.problem:
-        st.error(plain(seen.problem) if table else "These files hold no table and no picture.")
-    if seen.problem:
-        return
-    name = files[0].name if len(files) == 1 and len(upload.tables) < 2 else table or "Pictures"
-    _import(workspace, upload, table, mapping, name, key)
-    _show_preview(seen)
+        st.error(plain(without_flags(seen.problem)))
+    if not seen.problem:
+        name = "Pictures" if table is None else upload.tables[table]
+        name = upload.names[0] if len(upload.names) == 1 and len(upload.tables) < 2 else name
+        _import(workspace, upload, table, seen, source.batch_name(name), key)
+    if table is not None:
+        _choose_options(source, key)
+    if not seen.problem:
+        _show_preview(seen)
+
+
+def _mapping(key: str) -> dict[str, str]:
+    return st.session_state.setdefault(f"mapping-{key}", {})
+
+
+def _options(key: str) -> ReadOptions:
+    chosen = {name: st.session_state.get(f"{name}-{key}") for name in ("encoding", "header_row", "senders")}
+    return ReadOptions.model_validate(
+        {"mapping": _mapping(key)} | {n: v for n, v in chosen.items() if v is not None}
+    )
+
+
+def _choose_options(source: Source, key: str) -> None:
+    """Another encoding or header gives the columns other names, so the choice of columns starts afresh."""
+    kind, chat = source.path.suffix.lower(), source.is_chat
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if kind != ".xlsx":
+            choose_encoding(f"encoding-{key}", _mapping(key).clear)
+        if chat:
+            st.checkbox("Keep the senders' names and numbers", key=f"senders-{key}")
+        elif "json" not in kind:
+            st.number_input(
+                "Header row (0 for none)",
+                0,
+                10_000,
+                value=None,
+                placeholder="Detected",
+                key=f"header_row-{key}",
+                on_change=_mapping(key).clear,
+                width=200,
+            )
+    notes = [note for note in source.notes if "--column" not in note]  # The page asks those as questions.
+    if notes:
+        (st.warning if ENCODING_FLAG in notes[0] else st.caption)(plain(without_flags(" ".join(notes))))
 
 
 def _choose_columns(seen: Preview, mapping: dict[str, str], key: str) -> None:
@@ -88,10 +141,15 @@ def _choose_columns(seen: Preview, mapping: dict[str, str], key: str) -> None:
 
     layout = lay_out(seen.columns, mapping)
     _ask(layout, seen.problem)
+    for field, column in seen.unread.items() if not layout.doubts else ():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(plain(f"Does the column “{column}” hold the {_FIELDS[field].lower()}?"))
+            st.button("Yes", f"yes-{field}-{key}", on_click=mapping.update, args=({field: column},))
+            st.button("No", f"no-{field}-{key}", on_click=mapping.update, args=({field: ""},))
     title = f"Columns: read as an export of {layout.source}" if layout.source else "Columns"
     with st.expander(title, expanded=bool(seen.layout.problem)):
-        places = [*st.columns(5), *st.columns(5)]
-        for place, (field, label) in zip(places, _FIELDS.items(), strict=True):
+        places = [*st.columns(6), *st.columns(6)]
+        for place, (field, label) in zip(places, _FIELDS.items(), strict=False):
             st.session_state[f"{field}-{key}"] = layout.fields.get(field, (None,))[0]
             place.selectbox(
                 label,
@@ -118,17 +176,17 @@ def _ask(layout: Layout, problem: str | None) -> None:
 
 
 def _import(
-    workspace: Workspace, upload: Upload, table: str | None, mapping: dict[str, str], name: str, key: str
+    workspace: Workspace, upload: Upload, table: int | None, seen: Preview, name: str, key: str
 ) -> None:
-    def start(token: str) -> None:
+    def start(token: str, **mapping: str) -> None:
         if time.monotonic() < st.session_state.get("import asked", 0) + _DOUBLE_CLICK_SECONDS:
             return
-        moved = upload.source(table, workspace).folder.moved
+        _mapping(key).update(mapping)
         work = ImportFile(
             by=person().name,
             table=table,
-            moved={old: path.name for old, path in moved.items()},
-            mapping=mapping,
+            moved=upload.moved(table, _options(key)),
+            options=_options(key),
             batch=st.session_state[f"batch-{key}"],
             fetch_urls=st.session_state[f"fetch-{key}"],
             with_history=allowed(Permission.IMPORT_HISTORY),
@@ -148,9 +206,17 @@ def _import(
         st.checkbox(
             "Download pictures that are given as URLs",
             key=f"fetch-{key}",
-            help="The sites that host them will see this machine's address.",
+            help="Documents too. The sites that host them will see this machine's address.",
         )
     with st.container():
+        ids = lay_out(seen.columns, _mapping(key)).fields.get("id")
+        if job and not job.under_way and job.work.imported.taken and ids:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                taken = f"Rows whose id is taken by another item: {job.work.imported.taken:,}."
+                st.info(plain(f"{taken} If the column “{ids[0]}” only numbers the rows, ignore it."))
+                st.button(
+                    "Ignore that column and import again", on_click=start, args=(token,), kwargs={"id": ""}
+                )
         _show_imports(workspace, jobs, job)
 
 
@@ -173,7 +239,9 @@ def _show_imports(workspace: Workspace, jobs: list[Job[ImportFile]], chosen: Job
                 else f"{chosen.step} The import stopped."
             )
             st.warning(plain(f"{why} Importing again adds no row twice."))
-        _report(chosen.work.imported, remarks_of(workspace, chosen.token))
+        _report(
+            workspace, chosen.work.batch.strip(), chosen.work.imported, remarks_of(workspace, chosen.token)
+        )
 
 
 def _show_preview(seen: Preview) -> None:
@@ -212,7 +280,7 @@ def _preview_line(row: Row | Rejected) -> dict[str, Any]:
     }
 
 
-def _report(imported: Imported, remarks: list[Remark]) -> None:
+def _report(workspace: Workspace, batch: str, imported: Imported, remarks: list[Remark]) -> None:
     (st.warning if imported.rejected else st.success)(str(imported))
     if imported.unfetched:
         st.info(
@@ -222,12 +290,15 @@ def _report(imported: Imported, remarks: list[Remark]) -> None:
     if imported.new or imported.present:
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Review them", icon=":material/rule:"):
-                go_to("review")
+                review_batch(workspace, batch)
             st.caption("Scoring goes on in the background.")
     if remarks:
         worst = sorted(remarks, key=lambda remark: remark.kind)[:_SHOWN_REMARKS]
         st.dataframe(
-            [{"Row": n, "Outcome": kind, "Why": text} for n, kind, text in worst],
+            [
+                {"Row": str(n or "File"), "Outcome": kind, "Why": without_flags(text)}
+                for n, kind, text in worst
+            ],
             hide_index=True,
             column_config={"Row": {"width": 60}, "Outcome": {"width": 90}, "Why": {"width": 1100}},
             height="content" if len(worst) < 6 else 230,
@@ -241,6 +312,9 @@ def _report(imported: Imported, remarks: list[Remark]) -> None:
 
 
 def _as_csv(remarks: list[Remark]) -> bytes:
-    rows = [("row", "outcome", "why"), *((number, kind, defused(text)) for number, kind, text in remarks)]
+    rows = [
+        ("row", "outcome", "why"),
+        *((number or "", kind, defused(text)) for number, kind, text in remarks),
+    ]
     csv.writer(report := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
     return report.getvalue().encode("utf-8-sig")

@@ -1,8 +1,8 @@
 """Google's Fact Check Tools API: `claims.search`."""
 
+from desk.intake.claim_reviews import checks_in
 from desk.intake.values import as_text, member
 from desk.library.online.asking import MAX_WORDS, LookUpError, allowed_settings, ask
-from desk.library.readers.claim_reviews import checks_in
 from desk.workspace import Workspace
 from engine.environment import environment
 from engine.retrieval.records import FactCheck

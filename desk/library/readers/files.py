@@ -1,21 +1,23 @@
 """Reads a file, an archive or a folder into fact-checks and documents. A broken record is skipped."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
 from desk.intake import documents
 from desk.intake.archives import ARCHIVES, unpack
+from desk.intake.claim_reviews import checks_in
 from desk.intake.columns import listed, simplified
+from desk.intake.encoding import checked
 from desk.intake.limits import MAX_TEXT
-from desk.intake.objects import read_member
+from desk.intake.options import ReadOptions
 from desk.intake.sources import READERS, files_in, open_source
 from desk.intake.values import as_text
-from desk.library.readers.claim_reviews import checks_in
 from desk.rows import Cells, Rejected
 from engine.errors import FactloupeError
 from engine.retrieval.records import Document, FactCheck
+from engine.scratch import Scratch
 
 MAX_FIELD = 20_000
 """Characters of a fact-check's claim, title or any other field."""
@@ -38,61 +40,60 @@ class Skipped(NamedTuple):
 Read: TypeAlias = FactCheck | Document | Skipped
 
 
-def read_entries(path: Path, url: str = "") -> Iterator[Read]:
-    """`url` is where a single file was downloaded from."""
+def read_entries(
+    path: Path, url: str = "", *, encoding: str | None = None, warn: Callable[[str], None] = lambda text: None
+) -> Iterator[Read]:
+    """`url` is where a single file was downloaded from. `warn` is told of guesses and of OCR."""
     if not path.exists():
         raise FactloupeError(f"There is no file or folder {path}.")
+    reader = _Reader(encoding and checked(encoding), warn)
     if path.is_dir():
-        yield from _folder(path)
+        yield from reader.folder(path)
     elif path.suffix.lower() in ARCHIVES:
-        with TemporaryDirectory() as scratch:
-            yield from read_entries(unpack(path, Path(scratch)))
+        with Scratch() as scratch:
+            yield from read_entries(unpack(path, scratch), encoding=encoding, warn=warn)
     elif path.suffix.lower() in SUFFIXES:
-        yield from _file(path, path.name, url)
+        yield from reader.file(path, path.name, url)
     else:
         raise FactloupeError(
             f"{path.name} cannot be read. Use one of {', '.join(SUFFIXES)}, or a ZIP of them."
         )
 
 
-def _folder(folder: Path) -> Iterator[Read]:
-    for path in files_in(folder, SUFFIXES):
-        # A browser keeps a saved page's scripts and frames in a folder beside it.
-        beside = path.parent.name.removesuffix("_files")
-        if beside == path.parent.name or not any(
-            (path.parents[1] / (beside + end)).exists() for end in _PAGES
-        ):
-            yield from _file(path, path.relative_to(folder).as_posix())
+@dataclass(frozen=True)
+class _Reader:
+    encoding: str | None
+    warn: Callable[[str], None]
+
+    def folder(self, folder: Path) -> Iterator[Read]:
+        for path in files_in(folder, SUFFIXES):
+            # A browser keeps a saved page's scripts and frames in a folder beside it.
+            beside = path.parent.name.removesuffix("_files")
+            if beside == path.parent.name or not any(
+                (path.parents[1] / (beside + end)).exists() for end in _PAGES
+            ):
+                yield from self.file(path, path.relative_to(folder).as_posix())
+
+    def file(self, path: Path, name: str, url: str = "") -> Iterator[Read]:
+        try:
+            notes: Iterable[str]
+            if path.suffix.lower() in _DOCUMENTS:
+                found = documents.read_document_file(path, self.encoding)
+                yield from _document(found, name, url or found.url)
+                notes = () if found.checks else found.notes
+            else:
+                with open_source(path, ReadOptions(encoding=self.encoding)) as source:
+                    yield from _rows(source.cells(), name)
+                    notes = source.notes
+            for note in notes:
+                self.warn(f"{name}: {note}")
+        except FactloupeError as error:
+            yield Skipped(name, None, str(error))
 
 
-def _file(path: Path, name: str, url: str = "") -> Iterator[Read]:
-    try:
-        if path.suffix.lower() in _DOCUMENTS:
-            yield from _document(path, name, url)
-        elif ".json" in path.suffix.lower() and (feed := read_member(path, "dataFeedElement")):
-            yield from _rows(feed, name)
-        else:
-            with open_source(path) as source:
-                yield from _rows(source.cells(), name)
-    except FactloupeError as error:
-        yield Skipped(name, None, str(error))
-    except OSError as error:
-        yield Skipped(name, None, f"{name} cannot be read: {error.strerror}.")
-
-
-def _document(path: Path, name: str, url: str) -> Iterator[FactCheck | Document]:
-    with path.open("rb") as file:
-        content, title = file.read(documents.MAX_BYTES + 1), path.stem
-    if path.suffix.lower() in _PAGES and len(content) <= documents.MAX_BYTES:
-        from desk.library.readers.pages import page_checks
-
-        page = content if path.suffix.lower().startswith(".htm") else documents.page_in_archive(content)
-        checks, its_title, its_url = page_checks(page)
-        if checks:
-            yield from (check.model_copy(update={"url": check.url or url}) for check in checks)
-            return
-        title, url = its_title or title, url or its_url
-    yield Document(id=name, title=title, url=url, text=documents.read_document(name, content))
+def _document(found: documents.Extracted, name: str, url: str) -> list[FactCheck] | list[Document]:
+    checks = [check.model_copy(update={"url": check.url or url}) for check in found.checks]
+    return checks or [Document(id=name, title=found.title or Path(name).stem, url=url, text=found.text)]
 
 
 def _rows(rows: Iterable[Cells | Rejected], name: str) -> Iterator[Read]:

@@ -4,17 +4,14 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-import trafilatura
 from lxml.html import HtmlElement
 
-from desk.library.readers.claim_reviews import checks_in
+from desk.intake.claim_reviews import checks_in
 from engine.retrieval.records import FactCheck
 
 
-def page_checks(content: bytes) -> tuple[list[FactCheck], str, str]:
+def page_checks(page: HtmlElement) -> tuple[list[FactCheck], str, str]:
     """The checks, and the page's title and address. Those two fill in what a check lacks."""
-    if (page := trafilatura.load_html(content)) is None:
-        return [], "", ""
     title = page.xpath("normalize-space(//title)")
     url = page.xpath("string((//link[@rel='canonical']/@href | //meta[@property='og:url']/@content)[1])")
     site = page.xpath("string(//meta[@property='og:site_name']/@content)")
