@@ -39,6 +39,8 @@ def encoding_of(file: IO[bytes], chosen: str | None, head: bytes = b"") -> str:
     while len(sample) <= _SAMPLE_BYTES and (line := file.readline(_SAMPLE_BYTES)):
         if not line.isascii() or b"\0" in line:
             sample += line
+        elif not sample:
+            head = head or b"\n"  # Further down, "ID3" or "%PDF" begins a line and no file of that kind.
     return guess_encoding(head + sample if sample else b"")
 
 

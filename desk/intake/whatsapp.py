@@ -22,17 +22,23 @@ _TIME = rf"(?:{_HALF})?\d{{1,2}}(?:[:.]| h )\d\d(?:[:.]\d\d)?(?:\s?{_HALF})?"
 _STAMP = rf"(?:{_DATE}[,،]?\s{_TIME}|{_TIME},\s{_DATE})"
 _HEAD = re.compile(rf"[\ufeff{_MARK}]*(?:\[[{_MARK}]?(?P<iphone>{_STAMP})\]|(?P<android>{_STAMP})\s[-–])\s")
 _LOOSE_HEAD = re.compile(r".{0,12}\d.{4,24}\d[:.]\d\d\b.{0,20}[\]–-] [^:]{1,40}: ")
-_SENDER = re.compile(r'([^"“”„«»\n]{1,100}?):(?: |$)', re.MULTILINE)
+_SENDER = re.compile(
+    r'((?:[^"“”„«»:\n]|["“„«][^"“”„«»:\n]{0,40}["“”»]|:(?=\S)){1,100}?):(?: |$)', re.MULTILINE
+)
+"""A colon within quotation marks is that of a notice, which may quote a group's new name."""
 _ATTACHED = re.compile(
     rf"[{_MARK}]?<[^<>:：\n]{{1,30}}[:：]\s?(?P<iphone>[^<>/\n]{{1,200}}\.\w{{2,5}})[{_MARK}]?>"
     rf"|\A[{_MARK}]?(?P<android>[^/\n]{{1,200}}\.[a-z][a-z0-9]{{1,4}}) [(（][^()\d\n]{{2,30}}[)）]$",
     re.MULTILINE,
 )
 _OWN_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+\.\w+")
-_OMITTED = re.compile(r"\A<(?:[^\W\d_]|[ '’-]){3,40}>$", re.MULTILINE)
+_OMITTED = re.compile(r"\A<(?![a-z])(?:[^\W\d_]|[ '’-]){3,40}>$", re.MULTILINE)
 _EDITED = re.compile(rf"\s?[{_MARK}]<[^<>:：\n]+>\Z| <This message was edited>\Z")
 _REMARK = re.compile(r"(?:(?<=\s)|\A)\u200e[^\W\d][^\u200e\n]{2,30}\Z")
 """As "image omitted" after a caption."""
+_NOTICE = re.compile(r"\u200e[^\W\d][^\n]*")
+_FILE_TITLE = re.compile(rf"\A[^\n]{{1,200}} • [{_MARK}]\d+ [^\n]{{1,20}}$", re.MULTILINE)
+"""As in "Letter.pdf • 3 pages"."""
 _MENTION = re.compile(r"(?<!\w)@(?:\u2068([^\u2069\n]{1,100})\u2069|(\+?\d{7,20})\b)")
 _NO_MESSAGE = ("null", "This message was deleted", "You deleted this message", "Waiting for this message")
 
@@ -45,10 +51,12 @@ class _Message:
 
 
 def is_chat(start: str) -> bool:
-    """Whether a stamp is among its first lines, and some stamp is followed by a sender."""
+    """Whether it begins with a stamp or has many, and one is followed by a sender."""
     lines = [line for line in start.splitlines() if line.strip()][:200]
-    heads = [_HEAD.match(line) for line in lines]
-    return any(heads[:10]) and any(head and _SENDER.match(head.string, head.end()) for head in heads)
+    heads = [head for line in lines if (head := _HEAD.match(line))]
+    if not any(_SENDER.match(head.string, head.end()) for head in heads):
+        return False
+    return heads[0].string == lines[0] or len(heads) > max(len(lines) / 3, 1)
 
 
 def resembles_chat(start: str) -> bool:
@@ -94,10 +102,10 @@ def _post(message: _Message, *, senders: bool) -> Cells | str:
     omitted = 0
     if not files:
         body, omitted = (_REMARK if iphone else _OMITTED).subn("", body, 1)
-    if (iphone and body.startswith("\u200e") and not files) or body.strip() in _NO_MESSAGE:
+    if (iphone and _NOTICE.fullmatch(body) and not files) or body.strip() in _NO_MESSAGE:
         return "notices of WhatsApp's own"
     pictures = [name for name in files if name.lower().endswith(PICTURE_SUFFIXES) and not _is_sticker(name)]
-    text = _MENTION.sub("@someone", body).strip(f"{_MARK} \n")
+    text = _MENTION.sub("@someone", _FILE_TITLE.sub("", body)).strip(f"{_MARK} \n")
     if not text and not pictures:
         if files:
             return "stickers, videos, recordings and other files without a caption"

@@ -24,6 +24,7 @@ def texts(rows):
         ["The ferry sank, they say", "Schools shut, shops too"],
         ['"Never" she said', 'An open " quote', "photo"],
         ["See this, photo, it is everywhere now and nobody knows why"],
+        ["Lemons cure it", "1/2/26, 09:05 - Bo: pasted", "%PDF-1.4 é"],
         ["12/03/2026 was the day; ask anyone", "No"],
     ],
 )
@@ -62,14 +63,14 @@ def test_a_chat_is_read_from_any_phone_and_country(tmp_path, stamp):
     lines = [
         "Messages are end-to-end encrypted.",
         "+44 7700 900123: Note: it sank,\r\n\r\nAnn: pass it on",
-        "Bo: No",
+        'Jo "Bo" Lee: <no way>',
     ]
     rows, notes = read_with_notes(
         write(tmp_path, "chat.txt", "".join(f"{stamp}{line}\r\n" for line in lines))
     )
     assert [(row.number, row.case.text) for row in rows] == [
         (2, "Note: it sank,\n\nAnn: pass it on"),
-        (5, "No"),
+        (5, "<no way>"),
     ]
     assert "notices of WhatsApp's own (1)" in notes
 
@@ -92,7 +93,7 @@ IPHONE = """\
 \u200e[14/02/2026, 18:01:00] Ann Lee: Is this real, @\u2068Ann Lee\u2069? \
 \u200e<attached: IMG-20260214-WA0001.jpg>
 \u200e[14/02/2026, 18:02:00] Ann Lee: \u200eimage omitted
-\u200e[14/02/2026, 18:03:00] Ann Lee: \u200e<attached: 00000003-Ann Lee.vcf>
+\u200e[14/02/2026, 18:03:00] Ann Lee: Ann Lee.pdf • \u200e3 pages \u200e<attached: 00000003-Ann Lee.pdf>
 [14/02/2026, 18:04:00] Ann Lee: \u200eThis message was deleted.
 [14/02/2026, 18:05:00] Ann Lee: Read example.org (now) \u200e<This message was edited>
 """

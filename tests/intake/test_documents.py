@@ -182,6 +182,7 @@ def test_a_word_file_that_is_only_a_scan_is_read_by_ocr():
         ("a.docx", b"\xd0\xcf\x11\xe0", "needs a password"),
         ("a.txt", b" \n", "No text"),
         ("a.html", b"", "No text"),
+        ("a.html", b"<p>Start" + b"<div>" * 5000 + b"End", "too deeply"),
         ("a.txt", bytes(range(256)) * 8, "not a text file"),
         ("a.pdf", pdf(""), "No text"),
         ("a.pdf", pdf(*[""] * 501), "more than 500 pages"),
@@ -192,7 +193,7 @@ def test_a_word_file_that_is_only_a_scan_is_read_by_ocr():
         ),
         ("a.txt", b"word " * 300_000, "more than 1,000,000 characters"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_document_that_cannot_be_read_says_why(name, content, message):
     with pytest.raises(DocumentError, match=message):

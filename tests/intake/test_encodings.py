@@ -44,6 +44,10 @@ def test_the_encoding_reaches_a_pairs_document(tmp_path):
     )
 
 
+def test_a_line_that_begins_like_a_binary_file_is_text(tmp_path):
+    assert read(write(tmp_path, "a.csv", "text\n%PDF-1.4 é"))[0].case.text == "%PDF-1.4 é"
+
+
 def test_a_mark_is_no_letter_and_a_wrong_choice_is_noticed(tmp_path):
     assert read(write(tmp_path, "a.txt", "\ufeffé"), encoding="UTF8")[0].case.text == "é"
     assert "damaged" in read(write(tmp_path, "a.txt", b"caf\xe9"), encoding="utf-8")[0].warnings[0]

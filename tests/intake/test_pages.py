@@ -21,6 +21,7 @@ LAYOUTS = [
     "<article><h1>Ferry</h1>{prose}{box}</article>",
     "<main><h1>Ferry</h1>{box}<article>{prose}</article></main>",
     '<div><div><h1>Ferry</h1></div><div class="with-sidebar">{prose}</div>{box}</div>',
+    "<article><h1>Ferry</h1>{prose}</article>{box}",
 ]
 
 
@@ -28,7 +29,7 @@ def page(box="", layout=LAYOUTS[0]):
     return AROUND % layout.format(prose=PROSE, box=box)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS, ids=["article", "main", "divs"])
+@pytest.mark.parametrize("layout", LAYOUTS, ids=["article", "main", "divs", "beside"])
 @pytest.mark.parametrize(
     ("box", "line"),
     [
@@ -87,3 +88,11 @@ def test_an_archive_gives_its_embedded_posts_and_counts_those_that_it_lacks():
 def test_a_page_is_read_in_the_encoding_that_it_names(encoding, word):
     content = f'<meta charset="{encoding}">\n<p>{word}</p>'.encode(encoding)
     assert extract_text("a.html", content).text == word
+
+
+def test_an_old_page_that_is_laid_out_with_tables_keeps_its_article():
+    cells = "<td><ul><li><a href=a>Home</a><li><a href=b>Sport</a></ul></td>"
+    cells += f"<td><table><tr><td>{PROSE}</td></tr></table>"
+    html = f"<table><tr><td><h1>The harbour and its ferries</h1></td></tr></table><table><tr>{cells}</table>"
+    text = extract_text("a.html", html.encode()).text
+    assert (text.count("lighthouse"), "Sport" in text) == (3, False)
