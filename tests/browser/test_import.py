@@ -79,8 +79,9 @@ def test_an_import_outlasts_a_tick_the_tab_and_the_server(server, new_page, work
 
 
 def test_the_page_asks_for_an_odd_text_column_takes_an_encoding_and_ignores_row_numbers(
-    server, page, workspace, tmp_path
+    server, new_page, workspace, tmp_path
 ):
+    page = new_page("Ada")
     add_cases(workspace, **{"1": Post("Of another sheet")})
     table = "id;Wortlaut;Photo\n1;Паром затонул;img_7.png\n2;Да нет;\n".encode("cp866")
     files = {"tips.csv": table, "IMG_7.PNG": picture(), "spare.png": picture(), "Thumbs.db": b"x"}
