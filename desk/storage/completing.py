@@ -66,10 +66,9 @@ def _store(
 
 
 def mend(connection: Connection, names: Collection[str]) -> set[str]:
-    """Has the items that failed for want of these pictures scored again. Returns the ids of their owners."""
+    """Has the items that own these pictures scored and matched again, and returns their ids."""
     owners = items.having_pictures(connection, names)
     for key in owners:
-        if items.scoring_state(connection, key) == Scoring.FAILED:
-            items.change(connection, key, scoring=Scoring.WAITING, problem=None)
+        items.change(connection, key, scoring=Scoring.WAITING, problem=None)
         matching.forget(connection, key)
     return set(owners.values())

@@ -9,6 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from desk.duplicates.groups import group_some
+from desk.duplicates.index import index_some
 from desk.review.queue import Filters, list_items
 from desk.rows import Row
 from desk.storage import store
@@ -90,6 +92,17 @@ def test_a_text_that_was_not_mapped_is_filled_in_and_can_be_searched(workspace, 
     bring(table, files)
     assert [bring(table, files, text="Wortlaut"), bring(table, files)] == [(0, 1, 0)] * 2
     assert [item.text for item in list_items(workspace, Filters(search="ferry"))] == ["The ferry sank"]
+
+
+def test_a_completed_item_is_matched_with_its_copies_again(workspace, bring):
+    text = "The ferry to the island sank in the night with all of its passengers"
+    bring(table := f"id,Wort,image\n1,{text},a.png\n2,{text},b.png\n", files := {"a.png": RED, "b.png": BLUE})
+    for mapping in ({}, {"text": "Wort"}):
+        bring(table, files, **mapping)
+        while index_some(workspace) or group_some(workspace):
+            pass
+    first, second = every_item(workspace)
+    assert first.copy_group and first.copy_group == second.copy_group
 
 
 def test_an_unrelated_row_with_the_same_number_fills_nothing_in(workspace, bring):
