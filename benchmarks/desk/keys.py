@@ -45,7 +45,7 @@ def measure(server: Server) -> list[list[float]]:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.context.add_cookies([{"name": "factloupe_reviewer", "value": "Ada", "url": server.url}])
         page.goto(f"{server.url}/review?kind=Posts")
-        page.get_by_role("textbox", name="Note").wait_for(timeout=120_000)
+        page.get_by_role("textbox", name="Private note").wait_for(timeout=120_000)
         if "--scoring" in sys.argv:
             page.get_by_text(re.compile(r"^Scored (\d\d|\d,)")).wait_for(timeout=600_000)
         times = []

@@ -1,4 +1,4 @@
-"""What the queue, search, History and Desk pages ask of the database, at 10,000 items and at 1,000,000.
+"""What the Inbox, the queue, search, History and Desk pages ask of the database, at 10,000 items and at 1,000,000.
 
 python -m benchmarks.desk.scale [ITEMS]
 """
@@ -9,16 +9,18 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.desk.rows import rows
-from desk.records import History, Verdict
-from desk.review import queue
+from desk.records import History, Verdict, now
+from desk.review import inbox, queue
 from desk.review.agreement import agreement
 from desk.review.history import HistoryQuery, find_verdicts
 from desk.review.queue import Filters, list_items
 from desk.review.verdicts import save_verdict
 from desk.rows import Row
+from desk.states import Status
 from desk.storage import progress, store
 from desk.storage.adding import add_rows
 from desk.workspace import Workspace
@@ -28,7 +30,10 @@ BATCHES = 10
 
 
 def fill(workspace: Workspace, count: int) -> None:
-    """The oldest 2,000 items have two verdicts each, and every item has a made-up risk and doubt."""
+    """The oldest 2,000 items have two verdicts each, and every item has a made-up risk, doubt and language.
+
+    One in ten is in a group of ten copies, and one in a hundred has an earlier check.
+    """
 
     def judged(row: Row) -> Row:
         labels = {
@@ -46,7 +51,10 @@ def fill(workspace: Workspace, count: int) -> None:
         )
     with store.writing(workspace) as connection:
         connection.exec_driver_sql(
-            "UPDATE items SET risk = key % 997 * 616 % 997 / 997.0, doubt = key % 991 * 410 % 991 / 991.0"
+            "UPDATE items SET risk = key % 997 * 616 % 997 / 997.0, doubt = key % 991 * 410 % 991 / 991.0,"
+            " language = CASE WHEN key % 5000 = 1 THEN 'is' WHEN key % 20 = 3 THEN 'es' ELSE 'en' END,"
+            " copy_group = CASE WHEN key % 100 < 10 THEN key / 100 + 1 END,"
+            " earlier_check = CASE WHEN key % 100 = 57 THEN 'Made up: false' END"
         )
 
 
@@ -54,12 +62,34 @@ def steps(workspace: Workspace) -> dict[str, Callable[[], object]]:
     def listing(**filters: object) -> Callable[[], object]:
         return lambda: list_items(workspace, Filters(**filters), 25)
 
+    def page(after: inbox.Place | None = None, **filters: object) -> Callable[[], object]:
+        chosen = Filters(**filters)
+        return lambda: (
+            inbox.read_page(workspace, "Cy", chosen, 50, after),
+            inbox.count_items(workspace, chosen),
+        )
+
+    def history(**query: object) -> Callable[[], object]:
+        return lambda: find_verdicts(workspace, HistoryQuery(**query), "Cy", 100)
+
     def review() -> None:
         item = queue.next_item(workspace, "Cy", Filters())
         save_verdict(workspace, item.id, Verdict(reviewer="Cy", label="rumor"))
 
     return {
         "Take the next item and save a verdict": review,
+        "Inbox, first page": page(),
+        "Inbox, a page halfway down": page(inbox.Place(-0.5, 0)),
+        "Inbox, newest first": page(order="newest"),
+        "Inbox, a language of 1 post in 20": page(language="es"),
+        "Inbox, a language of 1 post in 5,000": page(language="is"),
+        "Inbox, with an earlier check": page(checked=True),
+        "Inbox, two filters that leave nothing": page(checked=True, language="es"),
+        "Inbox, search for the commonest word": page(search="word1", statuses=tuple(Status)),
+        "Inbox, the day's work": lambda: (
+            inbox.days_work(workspace, "Cy", now() - timedelta(days=1)),
+            inbox.languages(workspace),
+        ),
         "Queue by risk": listing(),
         "Queue by doubt, one batch": listing(order="doubt", batch="batch 7"),
         "Queue by age, risk over 0.9": listing(order="age", risk=(0.9, 1)),
@@ -69,7 +99,9 @@ def steps(workspace: Workspace) -> dict[str, Callable[[], object]]:
         "Search, a word in 1 post of 25,000": listing(search="word40000"),
         "Search, two words": listing(search="word3 word50"),
         "Search, no match": listing(search="nothing"),
-        "History": lambda: find_verdicts(workspace, HistoryQuery(), "Cy", 100),
+        "History": history(),
+        "History, search for the commonest word": history(search="word1"),
+        "History, search with no match": history(search="nothing"),
         "Desk: progress": lambda: (progress.batches(workspace), progress.verdict_counts(workspace)),
         "Desk: agreement": lambda: agreement(workspace),
     }

@@ -11,10 +11,12 @@ from starlette.websockets import WebSocketDisconnect
 from cli.serve import OPTIONS
 from desk.review.people import issue_token, revoke_tokens
 from desk.scoring.predicting import Unscored
+from desk.storage.loading import find_item
 from desk.storage.settings import set_review
 from desk.web import routes
 from desk.web.access import PERSON_HEADER
 from desk.web.gate import Gate
+from engine.cases import Post
 from tests.desks import add_posts, analysis, judge, picture, score
 from tests.servers import ROOT
 
@@ -59,6 +61,42 @@ def test_an_item_is_submitted_judged_and_read_back(client):
         "pair"
     ]
     assert "/verdicts" in client.get("/api/openapi.json").json()["paths"]
+
+
+def test_a_rating_must_be_on_the_scale(client, workspace):
+    add_posts(workspace, 1)
+    verdict = {"id": "p0", "reviewer": "Ada", "token": "t", "label": "rumor"}
+    refused = client.post("/api/verdicts", json=verdict | {"rating": "Flase"})
+    assert (refused.status_code, "missing context" in refused.text) == (422, True)
+    assert (
+        client.post("/api/verdicts", json=verdict | {"rating": "False"}).json()["verdict"]["rating"]
+        == "false"
+    )
+
+
+def test_a_cut_picture_is_left_out_with_a_warning_as_in_an_import(client, workspace):
+    cut = b64encode(picture(1, "JPEG")[:2000]).decode()
+    added = client.post(
+        "/api/items", json={"items": [{"id": "a", "text": "x", "image": cut}, {"image": cut}]}
+    ).json()
+    assert (added["new"], added["warnings"][0][0], added["rejected"][0]["number"]) == (1, 1, 2)
+    assert "damaged" in added["warnings"][0][1]
+    assert find_item(workspace, "a").case == Post("x", missing_images=1)
+
+
+def test_a_claim_a_source_and_evidence_are_taken_and_given_back(client):
+    client.post("/api/items", json={"items": [{"id": "a", "claim": "c", "document": "One. Two."}]})
+    signed, marked = {"id": "a", "reviewer": "Ada"}, [{"start": 5, "end": 9}]
+    client.post("/api/claims", json=signed | {"claim": "The claim"})
+    client.post("/api/claims", json=signed | {"claimant": "A blog"})
+    assert client.post("/api/sources", json=signed | {"text": "Short", "quotes": marked}).status_code == 422
+    for _ in range(2):
+        client.post("/api/sources", json=signed | {"url": "https://example.org/a", "stance": "refuted"})
+    verdict = {"token": "t", "text_label": "refuted", "evidence": marked, "explanation": "Why"}
+    client.post("/api/verdicts", json=signed | verdict)
+    item = client.get("/api/items/a").json()
+    assert (item["claim_reviewed"], item["claimant"], len(item["item_sources"])) == ("The claim", "A blog", 1)
+    assert verdict.items() <= client.get("/api/verdicts?search=why").json()[0].items()
 
 
 def test_score_answers_in_order_and_stores_nothing(client, monkeypatch):

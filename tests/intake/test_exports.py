@@ -14,12 +14,13 @@ from hypothesis import strategies as st
 from desk.exports import writing
 from desk.exports.formats import Format
 from desk.intake.own import OWN_FIELDS
-from desk.records import Correction, History, Scored, Verdict, now
+from desk.records import Correction, History, Scored, Source, Verdict, Wording, now
+from desk.review.sources import packed_picture
 from desk.rows import Row
 from desk.storage import store
 from desk.storage.adding import add_rows
 from desk.storage.loading import every_item, find_item
-from desk.storage.settings import set_review
+from desk.storage.settings import Settings, set_review, write_settings
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.entities.records import Entity
@@ -27,6 +28,7 @@ from engine.errors import FactloupeError
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
 from engine.predictions import Judgement
+from engine.records import Span
 from tests.intake.files import picture, read, take_in, write
 
 SUFFIXES = {"jsonl": "jsonl", "csv": "csv", "xlsx": "xlsx", "bundle": "zip", "label-studio": "json"}
@@ -48,13 +50,38 @@ def desk(workspace):
     agreed = history(
         Verdict(reviewer="Ann", label="non-rumor", withdrawn_at=now()),
         Verdict(reviewer="Ann", label="rumor", blind=True, rating="true", article_url="https://desk.test/1"),
-        Verdict(reviewer="Bo", label="rumor", note="=SUM(A1)", rating="true"),
+        Verdict(
+            reviewer="Bo",
+            label="rumor",
+            note="=SUM(A1)",
+            rating="true",
+            explanation="It is </script><!-- real",
+        ),
         analysis=post,
         corrections=[Correction(at=now(), reviewer="Ann", entities=[SHARK])],
+        wordings=[Wording(reviewer="Ann", claim="A shark swam", claimant="A blog")],
+        sources=[
+            Source(reviewer="Bo", text="Wrong one", url="https://removed.test/", removed=True),
+            Source(
+                reviewer="Ann",
+                url="https://s.test/1",
+                text="🔥 Seen. More.",
+                quotes=[Span(start=2, end=7)],
+                stance="entailed",
+                picture=packed_picture(picture()),
+            ),
+        ],
     )
     disputed = history(Verdict(reviewer="Ann", label="rumor"), Verdict(reviewer="Bo", label="non-rumor"))
     judged = history(
-        Verdict(reviewer="Ann", text_label="refuted", rating="false", copied_from="x"), analysis=pair
+        Verdict(
+            reviewer="Ann",
+            text_label="refuted",
+            rating="false",
+            copied_from="x",
+            evidence=[Span(start=10, end=18)],
+        ),
+        analysis=pair,
     )
     columns = {"split": "train", "status": "viral", "body": "-1", "url": "https://f.test/1"}
     rows = [
@@ -67,9 +94,14 @@ def desk(workspace):
         ),
         Row(2, "disputed", Post("@home"), label="rumor", history=disputed),
         Row(3, "pair", Pair("+1", "A 🔥 line\r\n" * 9000, None, picture("green")), history=judged),
-        Row(4, "scored", Post("=1+1"), history=history(analysis=post)),
+        Row(4, "scored", Post("=1+1"), history=history(analysis=post, assignee="Bo")),
         Row(5, "given", Post("From a file"), label="non-rumor"),
-        Row(6, "unrated", Post("A rumor"), history=history(Verdict(reviewer="Ann", label="rumor"))),
+        Row(
+            6,
+            "unrated",
+            Post("A rumor"),
+            history=history(Verdict(reviewer="Ann", label="rumor", bulk=True, counts_from=now())),
+        ),
     ]
     add_rows(workspace, rows, "week 1")
     return workspace
@@ -180,7 +212,11 @@ def test_label_studio_tasks_fit_their_config(desk):
     allowed = {(q.get("name"), q.get("toName"), c.get("value")) for q in config.iter("Choices") for c in q}
     tasks = json.loads(exported(desk, "label-studio"))
     results = [
-        r for task in tasks for each in task["annotations"] + task["predictions"] for r in each["result"]
+        r
+        for task in tasks
+        for each in task["annotations"] + task["predictions"]
+        for r in each["result"]
+        if r["type"] == "choices"
     ]
     assert all(variables <= task["data"].keys() for task in tasks)
     assert len(results) == 9
@@ -201,6 +237,37 @@ def test_claim_review_holds_only_peoples_ratings_and_invents_no_url(desk):
     assert (published["reviewRating"]["alternateName"], published["url"]) == ("true", "https://desk.test/1")
     assert published["itemReviewed"]["appearance"]["url"] == "https://f.test/1"
     assert (draft["claimReviewed"], draft["creativeWorkStatus"], "url" in draft) == ("+1", "Draft", False)
+
+
+def test_claim_review_names_the_desk_and_the_claimant_and_can_be_pasted_into_a_page(desk):
+    write_settings(desk, Settings(organisation="Harbour Check"))
+    content = exported(desk, "claimreview")
+    review, _ = json.loads(content)
+    assert (review["claimReviewed"], review["itemReviewed"]["author"]["name"]) == ("A shark swam", "A blog")
+    assert review["author"] == {"@type": "Organization", "name": "Harbour Check"}
+    assert review["reviewRating"]["ratingExplanation"] == "It is </script><!-- real"
+    assert review["citation"] == ["https://s.test/1"]
+    assert not any(each in content for each in (b"<", b"Ann", b'"Bo"', b"SUM"))
+
+
+def test_evidence_is_a_label_in_every_format_and_a_change_to_it_in_label_studio_comes_back(desk, tmp_path):
+    marked = [{"start": 10, "end": 18, "text": "A 🔥 line"}]
+    assert json.loads(exported(desk, "jsonl").splitlines()[2])["evidence"] == marked
+    writing.export_to(desk, Format.DATASET, tmp_path / "set")
+    assert pq.read_table(tmp_path / "set/pairs.parquet")["evidence"].to_pylist() == [marked]
+    tasks = json.loads(exported(desk, "label-studio"))
+    region = tasks[2]["annotations"][0]["result"][-1]
+    assert (region["to_name"], region["value"]) == ("document", marked[0] | {"labels": ["evidence"]})
+    region["value"] |= {"start": 0, "end": 8}
+    assert take_in(desk, write(tmp_path, "back.json", json.dumps(tasks)))[0].verdicts == 1
+    assert find_item(desk, "pair").verdicts[-1].evidence == (Span(start=0, end=8),)
+
+
+def test_in_an_export_of_the_first_release_a_later_fields_name_is_a_users_column(workspace, tmp_path):
+    columns = {"claimant": "A blog", "evidence": "a photo", "item_sources": "two", "priority": "high"}
+    line = {"id": "a", "kind": "post", "text": "A shark", **columns, "verdicts": [], "factloupe_export": 1}
+    take_in(workspace, write(tmp_path, "old.jsonl", [line]))
+    assert find_item(workspace, "a").columns == columns
 
 
 def test_the_factify_answer_has_the_models_label(desk):
