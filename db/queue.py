@@ -17,7 +17,9 @@ from db.terms import terms_of
 CANDIDATES = 1000
 """A search, or a reviewer's items, are ordered among this many of the newest that pass the filters."""
 SORTED_AT_MOST = 2000
-"""A filter that leaves more is applied while the index of the order is read."""
+"""Filters that leave more are applied while the index of the order is read."""
+SIFTED_AT_MOST = 100_000
+"""If one filter leaves no more, the others are tried on those."""
 
 Conditions: TypeAlias = list[ColumnElement[bool]]
 
@@ -105,6 +107,7 @@ class Selection:
     def __init__(self, connection: Connection, query: QueueQuery, also: Sequence[Any] = ()) -> None:
         self.connection, self.query, self.also = connection, query, also
         self.among: Sequence[int] | None = None
+        self.at_least = 0
         self.among = self._newest_matches() if query.phrase or query.judged_by else self._few_candidates()
 
     def first(self, limit: int, after: Place | None = None, *, folded: bool = False) -> list[Place]:
@@ -125,6 +128,8 @@ class Selection:
         return sorted(found)[:limit]
 
     def count(self, most: int) -> int:
+        if self.at_least >= most:
+            return most
         statements = self._statements(select(items.c.key).limit(most))
         counts = (
             self.connection.scalar(select(func.count()).select_from(each.subquery())) for each in statements
@@ -186,13 +191,14 @@ class Selection:
         return list({key for each in statements for key in self.connection.scalars(each.limit(CANDIDATES))})
 
     def _few_candidates(self) -> list[int] | None:
-        """The keys that one of the filters leaves, if it leaves few enough to sort."""
+        """The keys that pass, if one of the filters' indexes finds them, and they are few enough to sort."""
         for statements in self._narrowings():
-            found = {
-                key for each in statements for key in self.connection.scalars(each.limit(SORTED_AT_MOST + 1))
-            }
-            if len(found) <= SORTED_AT_MOST:
-                return list(found)
+            if any(self.connection.scalar(each.offset(SIFTED_AT_MOST).limit(1)) for each in statements):
+                continue
+            passing = (each.where(*self._passes(items)).limit(SORTED_AT_MOST + 1) for each in statements)
+            found = {key for each in passing for key in self.connection.scalars(each)}
+            self.at_least = 0 if self.also else len(found)
+            return list(found) if len(found) <= SORTED_AT_MOST else None
         return None
 
     def _narrowings(self) -> Iterator[list[Select[int]]]:
@@ -201,7 +207,7 @@ class Selection:
         in_status = keys.where(items.c.status.in_({status for status, _ in query.lanes}))
         if query.holder is not None:
             held = select(holds.c.item).where(holds.c.reviewer == query.holder)
-            yield [in_status.where(items.c.assignee == query.holder), held]
+            yield [in_status.where(items.c.assignee == query.holder), keys.where(items.c.key.in_(held))]
         if query.checked:
             yield [in_status.where(items.c.earlier_check.is_not(None))]
         if query.language is not None:

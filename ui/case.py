@@ -9,6 +9,7 @@ from engine.entities.records import Entity
 from engine.khicl.records import PostAnalysis
 from ui.post.view import show_post
 from ui.report import report_buttons
+from ui.review.panel import show_verdicts
 from ui.review.subject import Subject
 from ui.text import plain
 from ui.what_if import what_if
@@ -22,6 +23,7 @@ def show_case(
     show_checks: Callable[[], None],
 ) -> None:
     workspace, case, analysis, blur = subject.workspace, subject.case, subject.analysis, subject.blur
+    show_verdicts(subject)
     if isinstance(case, Post):
         assert analysis is None or analysis.kind == "post"
         show_post(

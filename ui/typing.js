@@ -36,7 +36,8 @@ const formOf = (element) => element.closest?.('[data-testid="stForm"]');
 document.addEventListener("input", ({ target }) => {
   if (target.closest?.('[class*="-as-typed"]')) {
     const enter = { key: "Enter", ctrlKey: true, bubbles: true }; // What Streamlit takes for "apply".
-    whenPaused(() => target.dispatchEvent(new KeyboardEvent("keydown", enter)));
+    // Without the key's release, Streamlit would take it for held, and match no shortcut any more.
+    whenPaused(() => ["keydown", "keyup"].forEach((type) => target.dispatchEvent(new KeyboardEvent(type, enter))));
   } else {
     noteDraft(formOf(target));
   }

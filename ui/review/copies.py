@@ -64,18 +64,18 @@ def _list(
     subject: Subject, copies: Sequence[Copy], key: str, *, offer: bool, ticked: Collection[int] = ()
 ) -> dict[str, str]:
     boxes = {}
-    with st.container(height=108 if len(copies) > 1 else "content", border=True, gap=None):
+    with st.container(height=104 if len(copies) > 3 else "content", border=False, gap=None):
         for copy in copies:
             other = copy.item
-            with st.container(horizontal=True, vertical_alignment="center"):
-                said = plain(_said(other, subject))
-                st.markdown(f"Same {' and '.join(copy.parts)}: **{said}**", width="stretch")
+            said = plain(f"same {' and '.join(copy.parts)}; {_said(other, subject)}")
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+                if offer and subject.item and may_copy(subject.item, other, subject.reviewer):
+                    boxes[box := f"{key}-{subject.token}-copy-{other.key}"] = other.id
+                    label = f"Same verdict for: {plain(excerpt(other, 24))} :gray[({said})]"
+                    st.checkbox(label, other.key in ticked, box, width="stretch")
+                else:
+                    st.markdown(f":small[{plain(excerpt(other, 36))} (**{said}**)]", width="stretch")
                 _look(other, key=f"{key}-look-{other.key}", blur=subject.blur)
-            if offer and subject.item and may_copy(subject.item, other, subject.reviewer):
-                boxes[box := f"{key}-{subject.token}-copy-{other.key}"] = other.id
-                st.checkbox(f"Same verdict for: {plain(excerpt(other, 50))}", other.key in ticked, box)
-            else:
-                st.caption(plain(excerpt(other, 70)))
     return boxes
 
 

@@ -38,8 +38,8 @@ def show_panel(
         show_sources(subject)
         if with_form:
             show_evidence(subject, draft.evidence)
-        if item and item.standing and not subject.seen.hidden:
-            _show_verdicts(item, adjudicating and with_form)
+        if adjudicating and with_form:
+            st.caption("You are adjudicating: your verdict settles this item.")
 
     def save(answer: Answer) -> None:
         verdict = Verdict(
@@ -64,11 +64,13 @@ def dispute_in_words(item: Item, reviewer: str) -> str | None:
     return f"Saved with your note, but the item is now disputed ({others}). An admin settles it."
 
 
-def _show_verdicts(item: Item, adjudicating: bool) -> None:
+def show_verdicts(subject: Subject) -> None:
+    """Those that count. They stand over the case, since the form must stay in view."""
+    if (item := subject.item) is None or subject.seen.hidden or not item.standing:
+        st.empty()  # So that what follows keeps its place, and is not drawn anew, when a verdict comes.
+        return
     verdicts = [*item.opinions.values(), *filter(None, [item.adjudication])]
-    long = sum(60 + len(each.note) + len(each.explanation) for each in verdicts) > 400
-    with st.container(border=True, gap="xsmall", height=150 if long else "content"):
-        if adjudicating:
-            st.caption("You are adjudicating: your verdict settles this item.")
+    long = sum(100 + len(each.note) + len(each.explanation) for each in verdicts) > 600
+    with st.container(border=True, gap="xsmall", height=170 if long else "content"):
         for verdict in verdicts:
             show_verdict(verdict, item)

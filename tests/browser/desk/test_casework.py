@@ -50,7 +50,9 @@ def test_a_source_is_judged_without_leaving_its_item_and_reaches_the_report(work
     assert (judged(workspace), len(list(every_item(workspace)))) == ({}, 2)
 
     page.keyboard.type("9eThe photo was made in 2011.")
-    press(page, "Rumor")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("textbox", name="Public explanation")).not_to_be_focused()
+    page.keyboard.press("1")
     sees(page, "Nothing is left")
     visit(page, "/review?status=Done", "A shark swam on the M4")
     written = report(page)
