@@ -22,10 +22,6 @@ class Checked:
     case: Case
     credit: str = ""
     name: str = field(default_factory=new_token)
-    token: str = field(default_factory=new_token)
-    """For its next verdict."""
-    changing: bool = False
-    """Whether the form is open although the reviewer has a verdict on it."""
 
     @property
     def size(self) -> int:

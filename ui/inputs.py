@@ -6,11 +6,14 @@ from desk.jobs.processes import in_model_process
 from desk.scoring.what_if import lettering_of
 from engine.errors import FactloupeError
 from engine.pictures import MAX_BYTES, open_picture
+from ui.documents import choose_encoding, read_upload, show_extracted, without_flags
 from ui.notices import attempt
 from ui.pictures import address_of
 from ui.text import plain
 
 PREVIEW_SIDE = 120
+ENCODED = (".txt", ".md", ".html", ".htm")
+"""The documents whose encoding may have to be chosen."""
 
 
 def has_problem(key: str) -> bool:
@@ -20,12 +23,8 @@ def has_problem(key: str) -> bool:
 
 def fill_box(key: str, content: str | bytes | None) -> None:
     """Puts a text or a picture in a box, in place of any file. Call it from a callback."""
-    state = st.session_state
-    state[key], state[f"{key}-problem"], state[f"{key}-round"] = (
-        content,
-        None,
-        state.get(f"{key}-round", 0) + 1,
-    )
+    following = st.session_state.get(f"{key}-round", 0) + 1
+    st.session_state.update({key: content, f"{key}-problem": None, f"{key}-round": following})
 
 
 def picture_input(label: str, key: str) -> bytes | None:
@@ -74,22 +73,26 @@ def lettering_button(picture: bytes | None, text_key: str) -> None:
 
 def document_input(key: str) -> str:
     """Pasted, or filled from a file and then still editable."""
-    state, file_key = st.session_state, _file_key(key)
+    state, box = st.session_state, st.container()
 
-    def fill() -> None:
-        from desk.intake.documents import read_document
+    def read_again() -> None:
+        state[f"{key}-due"] = True
 
-        state[f"{key}-problem"] = None
+    label = "Or its file: PDF, Word, a saved web page or text"
+    file = st.file_uploader(label, key=_file_key(key), on_change=read_again, max_upload_size=100)
+    is_text = file and file.name.lower().endswith(ENCODED)
+    encoding = choose_encoding(f"{_file_key(key)}-encoding", read_again) if is_text else None
+    if state.get(f"{key}-due"):  # Until the reading has ended, since a click may cut it short.
+        extracted, problem = None, None
         try:
-            if file := state[file_key]:
-                state[key] = read_document(file.name, file.getvalue())
+            if file:
+                state[key] = (extracted := read_upload(file, encoding)).text
         except FactloupeError as error:
-            state[f"{key}-problem"] = str(error)
-
-    text = st.text_area("Document", key=key, height=110, persist_state="session")
-    st.file_uploader(
-        "Or its file: PDF, Word, a saved web page or text", key=file_key, on_change=fill, max_upload_size=100
-    )
+            problem = without_flags(str(error))
+        state.update({f"{key}-read": extracted, f"{key}-problem": problem, f"{key}-due": False})
+    text = box.text_area("Document", key=key, height=110, persist_state="session")
+    if file and (extracted := state.get(f"{key}-read")):
+        show_extracted(extracted, with_text=False)
     _show_problem(key, text)
     return text
 

@@ -28,6 +28,7 @@ window.addEventListener("keydown", (event) => {
     if (event.key === "Escape" || (event.key === "Enter" && target.closest(".st-key-search"))) {
       setTimeout(() => target.blur());
     }
+    typedAt = key.length === 1 ? event.timeStamp : -Infinity; // The box may go while they type on.
     return;
   }
   if (key.length !== 1 || key === " " || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -45,3 +46,4 @@ window.addEventListener("keydown", (event) => {
     document.body.dispatchEvent(new KeyboardEvent("keydown", event));
   }
 }, true);
+window.addEventListener("pointerdown", () => { typedAt = -Infinity; }, true);

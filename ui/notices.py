@@ -12,7 +12,7 @@ def succeeds(work: Callable[..., object], *arguments: object) -> bool:
     try:
         work(*arguments)
     except FactloupeError as error:
-        st.toast(plain(str(error)), icon=":material/error:", duration="long")
+        st.toast(plain(str(error)), icon=":material/error:", duration=20)
         return False
     return True
 

@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import pyarrow as pa
@@ -17,6 +16,7 @@ from desk.exports.records import Export, picture_name, pictures_of, record
 from desk.records import Item
 from desk.states import Status
 from engine.errors import FactloupeError
+from engine.scratch import Scratch
 
 # Users' other columns, reviewers' names and notes stay at the desk: a data set is made to be handed on.
 _COMMON = {"rating": "string", "blind": "bool", "bulk": "bool", "adjudicated": "bool", "opinions": "int64"}
@@ -34,8 +34,7 @@ _GROUP_BYTES = 32 * 2**20
 
 
 def write_dataset(export: Export, out: IO[bytes]) -> None:
-    with TemporaryDirectory() as scratch, zipfile.ZipFile(out, "w") as archive:
-        folder = Path(scratch)
+    with Scratch() as folder, zipfile.ZipFile(out, "w") as archive:
         tally = Tally()
         with ExitStack() as stack:
             writers: dict[str, pq.ParquetWriter] = {}

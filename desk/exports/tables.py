@@ -6,8 +6,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 import xlsxwriter
@@ -18,6 +17,7 @@ from desk.intake.limits import SHEET_ROWS
 from desk.intake.own import CARRIED_FIELDS, OWN_FIELDS, SHOWN_FIELDS, continued, defused
 from desk.intake.values import as_text
 from engine.errors import FactloupeError
+from engine.scratch import Scratch
 
 CELL_CHARACTERS = 16_000
 """Excel's limit is 32,767 UTF-16 units, and an emoji takes two."""
@@ -48,12 +48,12 @@ def write_csv(export: Export, out: IO[bytes]) -> None:
 
 
 def write_xlsx(export: Export, out: IO[bytes]) -> None:
-    with _table(export) as (columns, rows), TemporaryDirectory() as scratch:
+    with _table(export) as (columns, rows), Scratch() as scratch:
         parts = [
             (name, start) for name, size in columns.items() for start in range(0, size or 1, CELL_CHARACTERS)
         ]
         book = xlsxwriter.Workbook(
-            path := Path(scratch, "items.xlsx"),
+            path := scratch / "items.xlsx",
             {"constant_memory": True, "tmpdir": scratch, "use_zip64": True},
         )
         sheet = book.add_worksheet("Items")

@@ -1,5 +1,7 @@
 """Keeps what a reviewer has put in a verdict form until it is saved. Nobody else sees it."""
 
+from typing import Self
+
 from pydantic import ConfigDict
 
 from db import casework, holds, items
@@ -23,12 +25,15 @@ class Draft(Record):
     article_url: Note = ""
     evidence: Spans = ()
 
+    @classmethod
+    def of(cls, answer: Answer) -> Self:
+        links = {"sources": "\n".join(answer.sources), "article_url": answer.article_url or ""}
+        return cls.model_validate({name: getattr(answer, name) for name in cls.model_fields} | links)
+
 
 def read_draft(workspace: Workspace, id: str, reviewer: str, earlier: Answer | None = None) -> Draft:
     """The form's content: the draft, laid over an `earlier` answer."""
-    start = earlier or Answer()
-    fields = {name: getattr(start, name) for name in Draft.model_fields}
-    fields |= {"sources": "\n".join(start.sources), "article_url": start.article_url or ""}
+    fields = dict(Draft.of(earlier or Answer()))
     if store.exists(workspace):
         with store.reading(workspace) as connection:
             fields |= casework.draft(connection, id, reviewer)

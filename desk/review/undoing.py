@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from db import holds, steps, verdicts
-from desk.records import Item, Verdict
+from db import casework, holds, steps, verdicts
+from desk.records import Item, Verdict, now
+from desk.review.drafts import Draft
 from desk.review.queue import HeldError, hand_over, take
 from desk.review.verdicts import withdraw
 from desk.states import StepKind
@@ -62,7 +63,7 @@ def undo(workspace: Workspace, reviewer: str, token: str) -> str | None:
                 holds.assign(connection, [row["item"]], row["assignee"])
         steps.remove(connection, token)
         if step.kind == StepKind.VERDICT:
-            hand_over(connection, reviewer, step.item.key)
+            _reopen(connection, reviewer, step)
         elif step.kind == StepKind.SKIP:
             holds.unskip(connection, reviewer, step.item.key)
             try:
@@ -70,6 +71,16 @@ def undo(workspace: Workspace, reviewer: str, token: str) -> str | None:
             except HeldError as error:
                 return str(error)
     return None
+
+
+def _reopen(connection: Connection, reviewer: str, step: Step) -> None:
+    """Returns the reviewer to the form as it was before they saved it, even if a colleague has the item."""
+    item = step.item
+    hand_over(connection, reviewer, item.key)
+    if step.verdict and not casework.draft(connection, item.id, reviewer):
+        casework.put_draft(
+            connection, item.id, item.key, reviewer, Draft.of(step.verdict).model_dump(mode="json"), now()
+        )
 
 
 def _last(workspace: Workspace, connection: Connection, reviewer: str) -> Step | None:

@@ -99,14 +99,21 @@ def withdraw(workspace: Workspace, connection: Connection, key: int, token: str,
 
 
 def followers(workspace: Workspace, item: Item, reviewer: str | None) -> list[Item]:
-    """The copies that were once given a verdict of this item, and may be given its correction."""
+    """The copies that have their verdict from this item, or had it until the reviewer's last one was undone."""
     if not item.verdicts:
         return []
     with store.reading(workspace) as connection:
-        keys = {key for each in item.verdicts for key, _ in verdicts.copies_of(connection, each.token)}
-        return [
-            copy for copy in load_keys(workspace, connection, sorted(keys)) if may_copy(item, copy, reviewer)
-        ]
+        given = {
+            each: {key for key, _ in verdicts.copies_of(connection, each.token)} for each in item.verdicts
+        }
+        copies = load_keys(workspace, connection, sorted(set().union(*given.values())))
+    last = item.verdicts[-1]
+    undone = given[last] if last.withdrawn_at and last.reviewer == reviewer else set()
+    return [
+        copy
+        for copy in copies
+        if (follows(copy, item, reviewer) or copy.key in undone) and may_copy(item, copy, reviewer)
+    ]
 
 
 def correct_entities(workspace: Workspace, id: str, reviewer: str, entities: tuple[Entity, ...]) -> None:
@@ -123,8 +130,16 @@ def suggestion_of(prediction: Prediction) -> str | None:
 
 def _change(drawn: Item, item: Item, reviewer: str) -> str | None:
     """What is different about the item, of all that the reviewer may see and that bears on a verdict."""
-    if (drawn.case.pictures, drawn.more_images) != (item.case.pictures, item.more_images):
-        return "A picture was added to this item"
+    if (
+        len(
+            {
+                (*each.case.texts.values(), *each.case.pictures.values(), *each.more_images)
+                for each in (drawn, item)
+            }
+        )
+        > 1
+    ):
+        return "An import added a text or a picture to this item"
     after = visible(item, reviewer)
     if differing := [each for each in after.verdicts if each not in drawn.verdicts]:
         did = "undid a verdict on" if differing[-1].withdrawn_at else "judged"

@@ -68,6 +68,10 @@ def test_a_post_and_a_pair_are_explained_and_their_verdicts_outlive_a_restart(
     download.value.save_as(tmp_path / "report.html")
     page.get_by_role("button", name="Rumor").first.click()
     expect(page.get_by_text("Saved: rumor")).to_be_visible()
+    page.get_by_role("tab", name="Entities").click()
+    page.get_by_role("button", name="Remove").first.click()
+    expect(page.get_by_text("Ada corrected its entities")).to_be_visible()
+    assert len(next(every_item(workspace)).corrections) == 1
 
     page.get_by_role("button", name="Check another").click()
     page.get_by_role("tab", name="A claim and a document").click()

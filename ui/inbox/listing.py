@@ -25,7 +25,7 @@ from ui.shell import just_arrived
 from ui.text import plain
 
 ROWS = 50
-HEIGHT = 596
+HEIGHT = 534
 
 
 @dataclass
@@ -71,7 +71,7 @@ def show_listing(workspace: Workspace, batches: list[Batch], name: str | None) -
     with actions:
         if name:
             _show_actions(workspace, view, name, ticked)
-        st.space("stretch")
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
         _show_pager(view, page)
     if chosen.blind:
         st.caption(

@@ -16,7 +16,7 @@ from engine.errors import FactloupeError
 from explain.findings import label_words
 from ui.jobs import watch_job
 from ui.models.record import list_items
-from ui.text import plain
+from ui.text import marked, plain
 
 _KINDS: tuple[type[Learning], ...] = Retrain, Recheck
 
@@ -39,6 +39,12 @@ def show_training(workspace: Workspace, slot: Slot) -> None:
             _start(workspace, Recheck(slot=slot.key))
     if job is None or job.work.slot != slot.key:
         return
+    if job.work.left_out:
+        with st.expander(
+            f"Left out, as a picture is missing or damaged: {len(job.work.left_out):,}",
+            icon=":material/warning:",
+        ):
+            marked("\n".join(job.work.left_out))
     if job.state == JobState.CANCELLED:
         st.info("The training was cancelled. The model in use is unchanged.")
     elif job.state == JobState.FAILED:

@@ -93,24 +93,20 @@ def _query(workspace: Workspace, held: list[Batch]) -> HistoryQuery:
 
 
 def _show_table(workspace: Workspace, shown: list[tuple[Item, Verdict]], *, more: bool) -> None:
+    count = f"{len(shown)} verdict{'s' * (len(shown) > 1)}" + ", and more on the next page" * more
+    st.caption(f"{count}. Tick a row to see the item's whole history and its report.")
     # Keyed by its rows, so that a selection never slides onto another item when verdicts come or go.
     table = st.dataframe(
         [_line(*each) for each in shown],
         height=min(38 + ROW_HEIGHT * len(shown), 420),
         row_height=ROW_HEIGHT,
-        column_config={
-            name: st.column_config.TextColumn(width=width, pinned=name == "State")
-            for name, width in WIDTHS.items()
-        },
+        column_config={name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()},
         on_select="rerun",
         selection_mode="single-row",
         key=f"history-{hash(tuple(verdict.token for _, verdict in shown))}",
     )
     if rows := table.selection.rows:
         show_timeline(workspace, shown[rows[0]][0])
-    else:
-        count = f"{len(shown)} verdict{'s' * (len(shown) > 1)}" + ", and more on the next page" * more
-        st.caption(f"{count}. Tick a row to see the item's whole history and its report.")
 
 
 def _line(item: Item, verdict: Verdict) -> dict[str, str]:

@@ -20,10 +20,12 @@ from engine.cases import Post
 from engine.environment import environment
 from engine.errors import FactloupeError
 from ui.background import when_ready
+from ui.documents import choose_encoding, without_flags
 from ui.items import local_time
 from ui.jobs import watch_job
 from ui.library.feed import add_once, feed_button
 from ui.library.findings import show_found
+from ui.notices import attempt
 from ui.people import allowed, person
 from ui.text import marked, plain
 
@@ -77,8 +79,8 @@ def _show_source(workspace: Workspace, source: LibrarySource) -> None:
                 "Refresh",
                 f"refresh-{source.name}",
                 plain(source.origin),
-                add_once,
-                (workspace, again),
+                attempt,
+                (add_once, workspace, again),
                 type="tertiary",
             )
         with st.popover("Remove", type="tertiary", key=f"ask-{source.name}"):
@@ -86,8 +88,8 @@ def _show_source(workspace: Workspace, source: LibrarySource) -> None:
             st.button(
                 "Remove it",
                 f"remove-{source.name}",
-                on_click=_remove,
-                args=(workspace, source.name),
+                on_click=attempt,
+                args=(_remove, workspace, source.name),
                 type="primary",
             )
 
@@ -109,15 +111,21 @@ def _adding(workspace: Workspace, held: list[LibrarySource]) -> None:
             "PDF, Word, saved pages, text, or a table with a `text` column. Or a ZIP of any of these.",
         )
         link = st.text_input("Or a link to one, which is fetched now", max_chars=2000).strip()
+        encoding = choose_encoding("library-encoding")
         if not st.form_submit_button("Add to the library", type="primary"):
             return
     if link and not is_link(link):
         st.error("A link starts with http:// or https://.")
         return
     if link:
-        add_once(workspace, AddSource(name=name_for(workspace, link), origin=link))
+        add_once(workspace, AddSource(name=name_for(workspace, link), origin=link, encoding=encoding))
     for file in files:
-        submit(workspace, AddSource(name=file.name), re.sub(r"\W", "", file.file_id), partial(_stage, file))
+        submit(
+            workspace,
+            AddSource(name=file.name, encoding=encoding),
+            re.sub(r"\W", "", file.file_id),
+            partial(_stage, file),
+        )
     st.rerun()
 
 
@@ -139,9 +147,11 @@ def _show_jobs(workspace: Workspace) -> None:
             st.warning(f"{name} was not added whole. {plain(job.step or 'It was cancelled.')}")
         else:
             (st.success if outcome.taken and not outcome.skipped else st.warning)(f"{name}: {outcome}")
+            for warning in outcome.warnings:
+                st.caption(plain(without_flags(warning)))
             if outcome.causes:
                 with st.expander("What was skipped", expanded=len(outcome.causes) < 4):
-                    marked("\n".join(outcome.causes))
+                    marked(without_flags("\n".join(outcome.causes)))
     if sources(workspace) and pending(workspace):
         _show_indexing(workspace)
 

@@ -4,10 +4,13 @@ import streamlit as st
 from pydantic import ValidationError
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from desk.intake.documents import Extracted, extract_text
+from desk.jobs.processes import in_model_process
 from desk.records import Source
 from desk.review.sources import attach_source, packed_picture
 from desk.storage.settings import read_settings
 from engine.errors import FactloupeError
+from ui.documents import read_upload, show_extracted, without_flags
 from ui.inputs import has_problem, picture_input
 from ui.review.subject import Subject, close_dialog
 from ui.text import plain
@@ -36,36 +39,50 @@ def ask_for_source(subject: Subject) -> None:
             text=text.strip(),
             picture=packed_picture(picture) if picture else None,
         )
-        with st.spinner("Reading the source"):
-            source = _with_text(subject, source, file)
-        if source.is_empty:
+        if read := _read(subject, source, file):
+            source = Source.model_validate(
+                dict(source)
+                | {
+                    "title": read.title[:300],
+                    "text": read.text,
+                    "remarks": without_flags(" ".join(read.notes)),
+                }
+            )
+        if source.is_empty:  # Before a case on Check is stored for it.
             raise FactloupeError("Give a link, a text, a file or a picture.")
-        subject.open_dialog(attach_source(subject.workspace, subject.stored(), source).token)
+        token = attach_source(subject.workspace, subject.stored(), source).token
     except ValidationError:
         st.error(
             "A link starts with http:// or https:// without spaces. A text has at most 2,000,000 characters."
         )
     except FactloupeError as error:
-        st.error(plain(str(error)))
+        st.error(plain(without_flags(str(error))))
     else:
+        st.session_state["left out"] = token, read.left_out if read else ""
+        subject.open_dialog(token)
         st.rerun()
 
 
-def _with_text(subject: Subject, source: Source, file: UploadedFile | None) -> Source:
-    """A link whose page cannot be read is still a source, and says why it has no text."""
-    from desk.intake.documents import read_document
+def show_left_out(source: Source) -> None:
+    """What the reader took for no part of the source that was last attached. It is not stored."""
+    token, left_out = st.session_state.get("left out", (None, ""))
+    if token == source.token:
+        show_extracted(Extracted("", left_out=left_out), with_text=False)
+
+
+def _read(subject: Subject, source: Source, file: UploadedFile | None) -> Extracted | None:
+    """The file, or else the link's page. A link that cannot be read is still a source, and says why."""
     from desk.intake.fetch import fetch
 
     if file and source.text:
         raise FactloupeError("Give the text or the file, not both.")
     if file:
-        return Source.model_validate(
-            dict(source) | {"title": file.name, "text": read_document(file.name, file.getvalue())}
-        )
+        return (read := read_upload(file))._replace(title=read.title or file.name)
     if source.text or not source.url:
-        return source
+        return None
     try:
-        page = fetch(source.url, allow_private=read_settings(subject.workspace).allow_private_urls)
-        return Source.model_validate(dict(source) | {"text": read_document(page.name, page.content)})
+        with st.spinner("Fetching the page"):
+            page = fetch(source.url, allow_private=read_settings(subject.workspace).allow_private_urls)
+            return in_model_process(extract_text, page.name, page.content)
     except FactloupeError as error:
-        return Source.model_validate(dict(source) | {"remarks": f"Its text was not saved. {error}"})
+        return Extracted("", ("Its text was not saved.", str(error)))

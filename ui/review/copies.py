@@ -44,7 +44,7 @@ def show_copies(subject: Subject, *, offer: bool) -> dict[str, str]:
     count = f"{len(copies)} or more" if len(found) >= LISTED else len(copies)
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center"):
-            corrected = f". {len(ticked)} had this item's verdict, and will get your new one" * bool(ticked)
+            corrected = f", {len(ticked)} to correct too" * bool(ticked)
             st.markdown(
                 f"**Seen before**: {count} near-cop{'y' if count == 1 else 'ies'}{corrected}", width="stretch"
             )

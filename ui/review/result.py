@@ -1,7 +1,7 @@
 """The result on Check. Whatever is stored of the case is read afresh each time that it is drawn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import streamlit as st
@@ -32,12 +32,23 @@ from ui.scoring import analysis_when_ready
 from ui.text import plain
 
 
+@dataclass
+class Form:
+    """The state of the verdict form in this window."""
+
+    token: str = field(default_factory=new_token)
+    changing: bool = False
+    """Whether it is open although the reviewer has a verdict."""
+
+
 def show_result(checked: Checked) -> None:
     workspace, name = Workspace.find(), reviewer() or ""
     settings, item = read_settings(workspace), stored_as(workspace, checked.case)
     case, hidden = checked.case, bool(item and is_hidden(item, name))
     if item and isinstance(case, Post) and isinstance(item.case, Post) and item.corrections:
         case = replace(case, entities=item.case.entities)
+
+    form: Form = st.session_state.setdefault(f"form-{checked.name}", Form())
 
     def correct(entities: tuple[Entity, ...]) -> None:
         if item and name:
@@ -53,7 +64,7 @@ def show_result(checked: Checked) -> None:
         shown = st.container()
         analysis = None if hidden else analysis_when_ready(workspace, case, predict_at_desk)
         subject = Subject(
-            workspace, case, item, analysis, name, checked.token, f"check-{checked.name}", settings.blur
+            workspace, case, item, analysis, name, form.token, f"check-{checked.name}", settings.blur
         )
         enquiry = Enquiry(case, analysis, subject.id) if isinstance(case, Post) and not hidden else None
         known = known_when_ready(workspace, enquiry, key=subject.key) if enquiry and analysis else None
@@ -62,7 +73,7 @@ def show_result(checked: Checked) -> None:
             show_case(subject, key=subject.key, on_correction=correct, show_checks=checks)
     with right, st.container(gap="xsmall"):
         if name:
-            _judge(checked, subject, settings.ratings)
+            _judge(form, subject, settings.ratings)
         else:
             show_copies(subject, offer=False)
             st.caption("Give your name to log a verdict.")
@@ -96,12 +107,12 @@ def _show_ways_back(checked: Checked, item: Item | None, hidden: bool) -> None:
             st.caption(plain(said))
 
 
-def _judge(checked: Checked, subject: Subject, scale: Sequence[str]) -> None:
+def _judge(form: Form, subject: Subject, scale: Sequence[str]) -> None:
     item, name = subject.item, subject.reviewer
     own = next((each for each in reversed(item.standing) if each.reviewer == name), None) if item else None
 
     def reopen(changing: bool) -> None:
-        checked.token, checked.changing = new_token(), changing
+        form.token, form.changing = new_token(), changing
 
     def undo(verdict: Verdict) -> None:
         attempt(withdraw_verdict, subject.workspace, subject.id, verdict.token, name)
@@ -112,10 +123,10 @@ def _judge(checked: Checked, subject: Subject, scale: Sequence[str]) -> None:
         reopen(False)
 
     def ready() -> bool:
-        return reviewer() == name and checked.token == subject.token
+        return reviewer() == name and form.token == subject.token
 
-    show_panel(subject, scale, lambda saved: reopen(False), ready, with_form=checked.changing or not own)
-    if item and own and checked.changing:
+    show_panel(subject, scale, lambda saved: reopen(False), ready, with_form=form.changing or not own)
+    if item and own and form.changing:
         st.button("Keep the saved verdict", on_click=discard)
     elif item and own:
         if dispute := dispute_in_words(item, name):

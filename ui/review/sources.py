@@ -17,7 +17,7 @@ from ui.items import STATUSES, open_button, show_link, show_verdict, summary
 from ui.notices import attempt
 from ui.passages import mark_passages
 from ui.pictures import show_picture
-from ui.review.attaching import DIALOG, ask_for_source
+from ui.review.attaching import DIALOG, ask_for_source, show_left_out
 from ui.review.evidence import suggested_passages
 from ui.review.subject import Subject, close_dialog
 from ui.scoring import analysis_when_ready
@@ -121,6 +121,7 @@ def _judge(subject: Subject, item: Item, source: Source) -> None:
                 show_link(source.url)
     if source.remarks:
         st.caption(plain(source.remarks))
+    show_left_out(source)
     reading = st.container()
     analysis = None if subject.seen.hidden else _read(subject, item, source, reading)
     if source.text.strip() and not locked:

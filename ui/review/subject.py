@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import streamlit as st
+from more_itertools import last
 
 from desk.records import Answer, Item
 from desk.review.checked import checked_id, store_checked
@@ -42,9 +43,9 @@ class Subject:
 
     @property
     def earlier(self) -> Answer | None:
-        """The reviewer's last answer, even an undone one, so that its note need not be typed again."""
+        """The reviewer's standing answer or else their undone one, whose note need not be typed again."""
         own = [each for each in self.seen.verdicts if each.reviewer == self.reviewer]
-        return own[-1] if own else None
+        return last([each for each in own if not each.withdrawn_at] or own, None)
 
     def draft(self) -> Draft:
         return read_draft(self.workspace, self.id, self.reviewer, self.earlier)

@@ -1,8 +1,5 @@
 """From a tip to a report: the claim, the sources, the picture and the verdict."""
 
-import io
-
-from PIL import Image
 from playwright.sync_api import expect
 
 from desk.review.queue import Filters, next_item
@@ -129,12 +126,15 @@ def test_check_keeps_its_input_and_shows_what_is_stored(workspace, new_page):
     sees(page, "Saved: rumor; rated false")
     assert ">false<" in report(page)
     press(page, "Change")
+    note(page).fill("A slip")
     press(page, "Non-rumor")
     sees(page, "Saved: non-rumor")
     press(page, "Undo")
     sees(page, "Saved: rumor; rated false")
+    press(page, "Change")
+    expect(note(page)).to_have_value("Not yet sure")
     (item,) = every_item(workspace)
-    assert Image.open(io.BytesIO(picture(1))).size == Image.open(item.picture).size
+    assert item.picture.read_bytes() == picture(1)
 
 
 def test_a_damaged_file_blocks_the_check_and_an_imported_posts_verdict_is_shown(workspace, new_page):
