@@ -1,4 +1,4 @@
-"""What the Inbox, the queue, search, History and Desk pages ask of the database, at 10,000 items and at 1,000,000.
+"""What Inbox, Review, search, History and Desk ask of the database, at 10,000 items and at 1,000,000.
 
 python -m benchmarks.desk.scale [ITEMS]
 """

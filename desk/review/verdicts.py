@@ -99,7 +99,7 @@ def withdraw(workspace: Workspace, connection: Connection, key: int, token: str,
 
 
 def followers(workspace: Workspace, item: Item, reviewer: str | None) -> list[Item]:
-    """The copies that have their verdict from this item, or had it until the reviewer's last one was undone."""
+    """The copies that have their verdict from this item, or had it until the reviewer's last undo."""
     if not item.verdicts:
         return []
     with store.reading(workspace) as connection:
