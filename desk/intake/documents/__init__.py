@@ -68,7 +68,3 @@ def _read_file(path: Path, encoding: str | None, ocr: bool, *version: int) -> Ex
     """Remembered, since one document may be the source for a hundred claims."""
     with path.open("rb") as file:
         return extract_text(path.name, file.read(MAX_BYTES + 1), encoding, ocr=ocr)
-
-
-def read_document(name: str, content: bytes) -> str:
-    return extract_text(name, content).text
