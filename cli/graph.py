@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import WorkspaceOption
+from cli.options import EncodingOption, WorkspaceOption
 from desk.workspace import Workspace
 
 graph = typer.Typer(help="Look into the knowledge graph, or add to it.", no_args_is_help=True)
@@ -39,19 +39,26 @@ def path(
     typer.echo(f"{found.nodes[0].title} and {found.nodes[-1].title}: distance {found.distance:.2f} of 1")
     if not found.close:
         typer.echo("No close link. " + ("The best path is weak:" if found.steps else "No path joins them."))
-    for sentence in found.sentences:
+    for sentence in found.sentences_with_senses:
         typer.echo(f"  {sentence}")
 
 
 @graph.command()
 def add(
     folder: Annotated[Path, typer.Argument(metavar="DIR", exists=True, file_okay=False)],
+    encoding: EncodingOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add the graph in DIR: entities.tsv, triples.tsv and relations.tsv, each plain or gzipped."""
+    from desk.intake.encoding import checked
     from desk.storage.graphs import add_graph
 
-    added = add_graph(Workspace.find(workspace), folder, lambda step, _: typer.echo(step, err=True))
+    added = add_graph(
+        Workspace.find(workspace),
+        folder,
+        lambda step, _: typer.echo(step, err=True),
+        checked(encoding or "utf-8"),
+    )
     if added is None:
         typer.echo("This graph is in the workspace already.", err=True)
         return

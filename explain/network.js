@@ -7,7 +7,7 @@ function drawNetwork(holder, drawing, onPath) {
   const font = (item, size) => ({ size, face: style.fontFamily, color: item.faded ? drawing.neutral : ink });
   const nodes = new vis.DataSet(drawing.nodes.map((node) => ({
     ...node,
-    font: font(node, node.end ? 15 : 13),
+    font: font(node, node.end ? 14 : 12),
     margin: 6,
     borderWidth: node.end ? 2 : 1,
     color: { background: node.end ? shade : paper, border: node.end && !node.faded ? ink : drawing.neutral },
@@ -26,15 +26,18 @@ function drawNetwork(holder, drawing, onPath) {
     edges: { chosen: false, smooth: false, arrows: { to: { scaleFactor: 0.7 } } },
     interaction: { hover: true, zoomView: false, dragView: false, selectConnectedEdges: false },
   });
+  let gone = false;
   const place = () => {
     const width = holder.clientWidth, height = drawing.height;
-    if (!width) return; // In a tab that is not open.
+    if (!width || gone) return; // In a tab that is not open.
     const across = Math.min(width - 140, 230 * (nodes.length - 1));
     network.setSize(`${width}px`, `${height}px`);
     const cramped = width < 600 && across < 150 * (nodes.length - 1) && height >= 24 * nodes.length;
     nodes.update(drawing.nodes.map(({ id, place, rung }) => {
       const [x, y] = cramped ? rung : place;
-      return { id, x: (x - 0.5) * (cramped ? width - 100 : across), y: (y - 0.5) * (height - (cramped ? 44 : 64)) };
+      const { left, right } = network.getBoundingBox(id), reach = (width - (right - left)) / 2;
+      const wanted = (x - 0.5) * (cramped ? width - 100 : across);
+      return { id, x: Math.max(-reach, Math.min(wanted, reach)), y: (y - 0.5) * (height - (cramped ? 60 : 70)) };
     }));
     edges.update(edges.getIds().map((id, at) => {
       const { label } = drawing.edges[at];
@@ -46,6 +49,7 @@ function drawNetwork(holder, drawing, onPath) {
   const watcher = new ResizeObserver(place);
   watcher.observe(holder);
   place();
+  network.once("afterDrawing", () => setTimeout(place)); // Only then are the boxes measured.
   network.on("hoverNode", ({ node }) => { holder.title = nodes.get(node).note; });
   network.on("blurNode", () => { holder.title = ""; });
   network.on("click", (click) => {
@@ -62,6 +66,7 @@ function drawNetwork(holder, drawing, onPath) {
       return copy.toDataURL("image/png");
     },
     destroy() {
+      gone = true;
       watcher.disconnect();
       network.destroy();
     },

@@ -1,11 +1,11 @@
 """Graph paths as a pyvis network, for the app and for reports."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
-from textwrap import fill
+from textwrap import fill, shorten
 from typing import Any
 
 import jinja2
@@ -13,10 +13,11 @@ import networkx as nx
 import numpy as np
 from pyvis.network import Network
 
-from engine.graph.records import GraphPath
+from engine.graph.records import GraphPath, Node
 from explain.palette import FOCUS, NEUTRAL, signed
 
 NO_CLOSE_LINK = "no close link"
+GENERAL_KNOWLEDGE = "Paths are general knowledge from the graph, and no finding about a post or its picture."
 _FRAGMENT = jinja2.Template(
     """<div style="height: {{ drawing.height }}px"></div>
 <script>
@@ -24,7 +25,8 @@ _FRAGMENT = jinja2.Template(
 {{ script | safe }}
 drawNetwork(holder, {{ drawing | tojson }}, () => {}); }
 </script>
-<ul>{% for line in lines %}<li>{{ line }}</li>{% endfor %}</ul>""",
+<ul>{% for line in lines %}<li>{{ line }}</li>{% endfor %}</ul>
+<p>{{ caveat }}</p>""",
     autoescape=True,
 )
 
@@ -34,7 +36,7 @@ def in_words(path: GraphPath, weak: bool = False) -> str:
     first, last = path.nodes[0], path.nodes[-1]
     if first.id == last.id:
         return f"Both are {first.label}."
-    steps = "; ".join(path.sentences)
+    steps = "; ".join(path.sentences_with_senses)
     if path.close:
         return f"{steps[0].upper()}{steps[1:]}."
     return f"No close link between {first.label} and {last.label}." + (
@@ -47,10 +49,14 @@ def drawing(
     *,
     selected: int | None = None,
     values: Sequence[float] | None = None,
+    doubtful: Collection[str] = (),
     weak: bool = False,
     height: int = 340,
 ) -> dict[str, Any]:
-    """What `drawNetwork` takes. `values` colour the paths by their sign; `weak` draws weak paths in full."""
+    """What `drawNetwork` takes.
+
+    `values` colour the paths by their sign, `doubtful` nodes are dashed, and `weak` draws weak paths in full.
+    """
     network = Network(directed=True)
     edges: dict[tuple[str, str, str], dict[str, Any]] = {}
     ends = {node.id for path in paths for node in (path.nodes[0], path.nodes[-1])}
@@ -64,10 +70,11 @@ def drawing(
             # pyvis keeps the first of two nodes with one id.
             network.add_node(
                 node.id,
-                fill(node.label, 16),
+                _caption(node, node.id in doubtful),
                 shape="box",
                 note=node.title,
                 end=node.id in ends,
+                shapeProperties={"borderDashes": node.id in doubtful},
                 faded=faded,
                 path=index,
             )
@@ -102,10 +109,13 @@ def drawing(
     return {"nodes": nodes, "edges": network.edges, "height": height, "neutral": NEUTRAL}
 
 
-def network_html(paths: Sequence[GraphPath], values: Sequence[float] | None = None) -> str:
+def network_html(
+    paths: Sequence[GraphPath], values: Sequence[float] | None = None, doubtful: Collection[str] = ()
+) -> str:
     """A fragment that needs no other file or host: the picture, and the same in words."""
     lines = list(dict.fromkeys(map(in_words, paths)))
-    return _FRAGMENT.render(script=network_script(), drawing=drawing(paths, values=values), lines=lines)
+    drawn = drawing(paths, values=values, doubtful=doubtful)
+    return _FRAGMENT.render(script=network_script(), drawing=drawn, lines=lines, caveat=GENERAL_KNOWLEDGE)
 
 
 @cache
@@ -114,6 +124,11 @@ def network_script() -> str:
     library = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_text(encoding="utf-8")
     own = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     return f"const vis = {{}};\n((exports, module) => {{\n{library}\n}})(vis, {{}});\n{own}"
+
+
+def _caption(node: Node, doubtful: bool) -> str:
+    sense = f"\n({shorten(node.sense, 24, placeholder='…')})" if node.sense else ""
+    return fill(node.label + "?" * doubtful, 20) + sense
 
 
 def _layout(nodes: list[str], edges: list[tuple[str, str]]) -> dict[str, tuple[float, float]]:

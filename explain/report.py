@@ -21,7 +21,7 @@ from explain.overlay import overlaid
 from explain.pair.pictures import claim_regions
 from explain.pair.wording import summary
 from explain.palette import signed
-from explain.post import figures, priority, wording
+from explain.post import figures, mismatch, priority, wording
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("explain", "."), autoescape=True)
 
@@ -91,6 +91,8 @@ def post_sections(
     if isinstance(prediction, PostAnalysis) and (split := prediction.priority_split):
         total = f"Above zero is toward checking. The terms add up to the logit, {split.logit:+.2f}."
         sections.append(Section("What makes the priority", [total], bars=priority.split_rows(split)))
+    if isinstance(prediction, PostAnalysis):
+        sections += _mismatch_sections(prediction)
     if attribution and (moved := attribution.priority_words):
         text = marked_html(post.text, weight_marks(moved.words))
         lettering = marked_html(moved.lettering, weight_marks(moved.lettering_words))
@@ -109,6 +111,15 @@ def post_sections(
     return sections + (_khicl_sections(prediction) if isinstance(prediction, PostAnalysis) else [])
 
 
+def _mismatch_sections(analysis: PostAnalysis) -> list[Section]:
+    title, said = "Does the picture fit the text?", mismatch.sentence(analysis)
+    if (split := analysis.mismatch_split) is None:
+        return [Section(title, [said])] if said else []
+    total = f"Above zero is toward a mismatch. The terms add up to the logit, {split.logit:+.2f}."
+    bars = [(name, value) for name, value, _ in figures.split_rows(split, most_pairs=6)]
+    return [Section(title, [said, mismatch.MEANING, total, mismatch.TERMS], bars=bars)]
+
+
 def _khicl_sections(analysis: PostAnalysis) -> list[Section]:
     total = f"Above zero is toward rumor. The terms add up to the logit, {analysis.logit:+.2f}."
     bars = [(name, value) for name, value, _ in figures.split_rows(analysis, most_pairs=6)]
@@ -119,9 +130,16 @@ def _khicl_sections(analysis: PostAnalysis) -> list[Section]:
             bars=bars,
         )
     ]
-    if pairs := [analysis.pairs[at] for at in figures.paths_to_draw(analysis, 6)]:
-        drawn = network_html([pair.path for pair in pairs], [pair.contribution.value for pair in pairs])
-        sections.append(Section("Paths in the knowledge graph", markup=Markup(drawn)))
+    fit = analysis.mismatch_split
+    split, score = (fit, "mismatch") if fit and fit.pairs else (analysis, "rumor score")
+    if pairs := [split.pairs[at] for at in figures.paths_to_draw(split, 6)]:
+        values, doubtful = (
+            [pair.contribution.value for pair in pairs],
+            figures.doubtful_nodes(analysis.entities),
+        )
+        drawn = network_html([pair.path for pair in pairs], values, doubtful)
+        legend = f"Orange pairs raise the {score}, and blue ones lower it."
+        sections.append(Section("Paths in the knowledge graph", [legend], Markup(drawn)))
     return sections
 
 

@@ -1,12 +1,12 @@
 """Puts graph paths on the page. No frame is involved, so keyboard shortcuts survive a click."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import streamlit as st
 
 from desk.web.scripts import NETWORK
 from engine.graph.records import GraphPath
-from explain.network import drawing, in_words
+from explain.network import GENERAL_KNOWLEDGE, drawing, in_words
 from ui.text import plain
 
 _HTML = '<div class="paths" role="img"></div><a download="graph-paths.png" href="#">Save as PNG</a>'
@@ -42,18 +42,20 @@ def show_network(
     key: str,
     selected: int | None = None,
     values: Sequence[float] | None = None,
+    doubtful: Collection[str] = (),
     height: int = 340,
 ) -> int | None:
     """The index of the path that was just clicked, if one was. `values` colour the paths by their sign."""
     if not paths:
         return None
     weak = st.session_state.get(f"{key}-weak", False)
-    data = drawing(paths, selected=selected, values=values, weak=weak, height=height)
+    data = drawing(paths, selected=selected, values=values, doubtful=doubtful, weak=weak, height=height)
     data["words"] = " ".join(in_words(path, weak) for path in paths)
     mount = st.components.v2.component("graph_paths", html=_HTML, css=_CSS, js=_MOUNT % NETWORK.path)
     clicked = mount(key=f"{key}-paths".replace("__", "_"), data=data, on_clicked_change=lambda: None).clicked
     if (read := 0 if len(paths) == 1 else selected) is not None:
         st.markdown(f"{plain(in_words(paths[read], weak))} Distance {paths[read].distance:.2f} of 1.")
+    st.caption(GENERAL_KNOWLEDGE)
     if any(path.steps and not path.close for path in paths):
         st.toggle(
             "Draw weak paths (a dashed line is no close link)",

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from benchmarks.triage.data import LANGUAGES, Corpus, TriageRow, positives, texts_of
 from benchmarks.triage.evidence import evidence_of
+from benchmarks.triage.mismatch_weight import with_mismatch_weight
 from benchmarks.triage.mix import Tip, mix_of
 from benchmarks.triage.ranking import auc
 from engine.claims.detector import ClaimDetector
@@ -48,6 +49,7 @@ def train_priority(corpus: Corpus, detector: ClaimDetector) -> PriorityModel:
     judged = [(tip.row, priority) for tip, priority in held_out if tip.kind == "tweet"]
     judged += zip(weibo, model.predict(evidence_of(detector, texts_of(weibo))), strict=True)
     languages = {code: language_figures(code, judged, policy) for code in LANGUAGES}
+    model = with_mismatch_weight(model, corpus.folder, detector)
     return replace(model, settings=draft.model_copy(update={"policy": policy, "languages": languages}))
 
 
@@ -62,6 +64,7 @@ def fit_claim_term(settings: PrioritySettings, tips: list[Tip], slope: float) ->
         bias=np.log([weights[truth].sum() / weights[~truth].sum()]),
         claim=np.zeros(inputs.shape[1]),
         rumor=slope * np.array([1, -np.mean(list(map(rumor_input, toned)))]),
+        mismatch=np.zeros(1),
     )
     others = [each.logit for each in PriorityModel(settings, start).predict(evidence)]
     return PriorityModel(settings, replace(start, claim=fit_logistic(inputs, truth, weights, 1.0, others)))

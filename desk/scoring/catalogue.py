@@ -38,6 +38,9 @@ SLOTS = {
 }
 """A task's first slot takes the languages that have none."""
 
+PAPER = "khicl-paper"
+"""KhiCL as its paper has it, trained. It is there to be compared with, and is in use nowhere."""
+
 _ADOPTED = TypeAdapter(dict[str, list[str]])
 
 
@@ -61,7 +64,11 @@ def shipped_folder(slot: Slot) -> Path:
 def model_folders(workspace: Workspace) -> list[Path]:
     """The shipped ones, then the desk's own."""
     own = sorted(manifest.parent for manifest in workspace.models.glob(f"[!.]*/{MANIFEST}"))
-    return [*map(shipped_folder, SLOTS.values()), *own]
+    return [*_shipped_folders(), *own]
+
+
+def _shipped_folders() -> list[Path]:
+    return [*map(shipped_folder, SLOTS.values()), ASSETS / "models" / PAPER]
 
 
 def folder_named(workspace: Workspace, name: str) -> Path:
@@ -72,8 +79,9 @@ def folder_named(workspace: Workspace, name: str) -> Path:
     if (Path(name) / MANIFEST).is_file():
         return Path(name).resolve()
     if any(name in architecture.published for architecture in architectures().values()):
+        instead = f"Use {PAPER}, or train it" if name == "paper" else "Train it"
         raise ModelError(
-            f"{name} ships no weights. Train it: factloupe train FILE --model {name} --name {name}"
+            f"{name} ships no weights. {instead}: factloupe train FILE --model {name} --name {name}"
         )
     raise ModelError(f"There is no model named {name}. The models are: {', '.join(known)}.")
 
@@ -92,7 +100,7 @@ def folder_behind(workspace: Workspace, version: str, named: str | None = None) 
 def new_folder(workspace: Workspace, name: str) -> Path:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
         raise FactloupeError("A model's name has up to 64 letters, digits, hyphens and underscores.")
-    if any(name == slot.shipped for slot in SLOTS.values()) or (workspace.models / name).exists():
+    if any(name == folder.name for folder in _shipped_folders()) or (workspace.models / name).exists():
         raise FactloupeError(f"A model named {name} exists already. Choose another name.")
     return workspace.models / name
 
@@ -108,7 +116,7 @@ def in_use(workspace: Workspace, slot: Slot) -> Path:
 
 def change_adopted(workspace: Workspace, slot: Slot, change: Callable[[list[str]], list[str]]) -> bool:
     """Replaces the list that `adopted` gives. Returns whether another model is now in use."""
-    workspace.models.mkdir(parents=True, exist_ok=True)
+    workspace.make(workspace.models)
     with FileLock(workspace.models / ".adopting"):
         before = adopted(workspace, slot)
         if (after := change(before))[-1] == before[-1]:

@@ -44,6 +44,15 @@ def inspect(workspace: Workspace, post: Post, analysis: PostAnalysis, **changes:
     return inspect_post(*_behind(workspace, post, analysis), changes)
 
 
+def inspect_fit(workspace: Workspace, post: Post, analysis: PostAnalysis, **changes: object) -> Inspection:
+    """The same for the mismatch model. The post has a text that it can judge, and a picture."""
+    from engine.triage.mismatch import shipped_mismatch
+    from explain.post.probing import inspect_mismatch
+
+    linked = replace(post, entities=analysis.entities)
+    return inspect_mismatch(shipped_mismatch(), linked, analysis, Context(workspace.graphs), changes)
+
+
 def post_attention(
     workspace: Workspace, post: Post, analysis: PostAnalysis, backbone: Backbone
 ) -> tuple[list[str], NDArray[np.float32]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from desk.scoring.catalogue import folder_behind
+from desk.scoring.catalogue import PAPER, folder_behind
 from desk.scoring.predicting import predict_one
 from desk.workspace import Workspace
 from engine.cases import Case, Post
@@ -24,6 +24,11 @@ def predict_what_if(
         found = entities_of(predict_one(workspace, replace(changed, entities=None), model))
         changed = carried_over(case, entities_of(prediction), changed, found, dropped)
     return predict_one(workspace, changed, model)
+
+
+def predict_as_paper(workspace: Workspace, case: Case) -> Prediction:
+    """By the paper's own recipe, whichever model is in use."""
+    return predict_one(workspace, case, PAPER)
 
 
 def lettering_of(picture: bytes) -> str:

@@ -7,12 +7,14 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import pyarrow as pa
 from filelock import FileLock
+from pydantic import Field
 
 from desk.workspace import Workspace
 from engine.atomic import atomic_folder
 from engine.graph.graph import Graph, GraphError, added_layers, drop_stale_indexes, open_graph
-from engine.graph.layers import Layer, write_layer
+from engine.graph.layers import Layer, read_layer, read_table, without, write_layer
 from engine.graph.local import edge_layer, entity_layer
 from engine.graph.records import Node, NodeKind
 from engine.records import Progress, Record, quietly
@@ -30,6 +32,8 @@ class Addition(Record):
     linked: int = 0
     edges: int = 0
     dropped: int = 0
+    number: int = Field(default=0, exclude=True)
+    """That of its folder. It tells apart additions of one name."""
 
 
 def graph_of(workspace: Workspace) -> Graph:
@@ -48,17 +52,21 @@ def find(graph: Graph, name: str) -> Node:
 
 def additions(workspace: Workspace) -> list[Addition]:
     return [
-        Addition.model_validate_json((layer / _ABOUT).read_bytes())
+        Addition.model_validate_json((layer / _ABOUT).read_bytes()).model_copy(
+            update={"number": int(layer.name)}
+        )
         for layer in added_layers(workspace.graphs)
     ]
 
 
-def add_graph(workspace: Workspace, folder: Path, progress: Progress = quietly) -> Addition | None:
+def add_graph(
+    workspace: Workspace, folder: Path, progress: Progress = quietly, encoding: str = "utf-8"
+) -> Addition | None:
     """None if these very files were added before. Stored analyses keep the graph that made them."""
     from engine.graph.merging import merge
     from engine.graph.tsv import read_source
 
-    source, digest = read_source(folder), _digest(folder)
+    source, digest = read_source(folder, encoding), _digest(folder)
     name = re.sub(r"\W+", "-", folder.resolve().name)[:60]
 
     def make(graph: Graph) -> tuple[Layer, Addition] | None:
@@ -89,10 +97,10 @@ def add_entity(
     link: tuple[str, str] | None = None,
 ) -> Node:
     """`link` is a relation and the id of the node that it leads to."""
-    layer = entity_layer(graph_of(workspace), label, kind, description, link)
-    node = layer.nodes["id"][0].as_py()
+    node = entity_layer(graph_of(workspace), label, kind, description, None).nodes["id"][0].as_py()
 
     def make(graph: Graph) -> tuple[Layer, Addition]:
+        layer = entity_layer(graph, label, kind, description, link)
         if node in graph:
             raise GraphError(f"The graph has {graph.node(node).title} already.")
         return layer, Addition(name=layer.nodes["label"][0].as_py(), entities=1, edges=len(layer.edges))
@@ -111,27 +119,53 @@ def add_edge(workspace: Workspace, head: str, relation: str, tail: str) -> None:
 
 
 def remove_addition(workspace: Workspace, addition: Addition) -> None:
-    """Later edges to its entities go with it, and come back if it is added again."""
+    """The edges that other additions have to its entities go with it."""
     with FileLock(workspace.graphs / ".lock"):
-        for layer, listed in zip(added_layers(workspace.graphs), additions(workspace), strict=True):
-            if listed == addition:
-                with tempfile.TemporaryDirectory(prefix=".", dir=workspace.graphs) as bin_:
-                    layer.rename(Path(bin_, "layer"))
+        folders = dict(zip(additions(workspace), added_layers(workspace.graphs), strict=True))
+        if (own := folders.pop(addition, None)) is None:
+            raise GraphError(f"{addition.name} was removed or changed meanwhile.")
+        gone = read_table([own], "nodes")["id"]
+        for other, folder in folders.items():
+            if other.number > addition.number and len(gone):
+                _cut_off(folder, other, gone)
+        _replace(own, None)
         drop_stale_indexes(workspace.graphs)
+
+
+def _cut_off(folder: Path, addition: Addition, gone: pa.ChunkedArray) -> None:
+    layer = read_layer(folder)
+    left = without(layer, gone)
+    if list(map(len, left)) != list(map(len, layer)):
+        changed = left, addition.model_copy(update={"edges": len(left.edges)})
+        _replace(folder, changed if any(map(len, left)) else None)
+
+
+def _replace(folder: Path, made: tuple[Layer, Addition] | None) -> None:
+    """Puts another layer in a folder's place, or none."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        if made:
+            _write(Path(scratch, "new"), *made)
+        folder.rename(Path(scratch, "old"))
+        if made:
+            Path(scratch, "new").rename(folder)
+
+
+def _write(folder: Path, layer: Layer, addition: Addition) -> None:
+    write_layer(folder, layer)
+    (folder / _ABOUT).write_text(addition.model_dump_json(), encoding="utf-8")
 
 
 def _add(workspace: Workspace, make: Callable[[Graph], tuple[Layer, Addition] | None]) -> Addition | None:
     """One at a time, and whole or not at all."""
     try:
-        workspace.graphs.mkdir(parents=True, exist_ok=True)
+        workspace.make(workspace.graphs)
         with FileLock(workspace.graphs / ".lock"):
             if (made := make(graph_of(workspace))) is None:
                 return None
             number = 1 + max((int(layer.name) for layer in added_layers(workspace.graphs)), default=0)
             layer = workspace.graphs / f"{number:06}"
             with atomic_folder(layer) as draft:
-                write_layer(draft, made[0])
-                (draft / _ABOUT).write_text(made[1].model_dump_json(), encoding="utf-8")
+                _write(draft, *made)
             try:
                 drop_stale_indexes(workspace.graphs)
             except BaseException:

@@ -1,7 +1,10 @@
 """Finds what posts name and show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
+
+from more_itertools import map_reduce, unique_everseen
 
 from engine.backbones.pinned import NER, SIGLIP, Backbone
 from engine.cases import Post
@@ -32,9 +35,10 @@ def find_entities(
     unseen = list(dict.fromkeys(post.image for post in unread if post.image is not None))
     texts = list(dict.fromkeys(post.text for post in unread))
     captions = [_LINE_BREAK.join(line.text for line in lettering[picture]) for picture in unseen]
-    linked = dict(zip(texts + captions, link_texts(graph, texts + captions, tagger), strict=True))
+    named = _linked(graph, texts, tagger, partial(_foremost, linked=MAX_FROM_TEXT, unlinked=MAX_UNLINKED))
+    written = _linked(graph, captions, tagger, _legible)
     shown = {
-        picture: objects + _on_lines(_legible(graph, linked[caption]), lettering[picture])
+        picture: objects + _on_lines(written[caption], lettering[picture])
         for picture, caption, objects in zip(
             unseen, captions, find_objects(graph, unseen, vision), strict=True
         )
@@ -43,8 +47,7 @@ def find_entities(
     def entities_of(post: Post) -> list[Entity]:
         if post.entities is not None:
             return [_still_linked(graph, entity) for entity in post.entities]
-        named = _foremost(graph, linked[post.text], MAX_FROM_TEXT, MAX_UNLINKED)
-        return named if post.image is None else named + _distinct(shown[post.image])
+        return named[post.text] + ([] if post.image is None else _distinct(shown[post.image]))
 
     return [
         Found(
@@ -52,6 +55,29 @@ def find_entities(
         )
         for post in posts
     ]
+
+
+def _linked(
+    graph: Graph, texts: list[str], tagger: Backbone, choose: Callable[[Graph, list[Entity]], list[Entity]]
+) -> dict[str, list[Entity]]:
+    """The entities that `choose` keeps of each text, with what the core graph alone makes of their words."""
+    found = zip(texts, link_texts(graph, texts, tagger), link_texts(graph.core, texts, tagger), strict=True)
+    return {
+        text: _over_core(every, choose(graph, every), choose(graph.core, core)) for text, every, core in found
+    }
+
+
+def _over_core(every: list[Entity], kept: list[Entity], core: list[Entity]) -> list[Entity]:
+    """Gives each of the core graph's links to the entity in its place, so that none of them is lost."""
+
+    def host_of(guest: Entity) -> Entity:
+        start, end = guest.start or 0, guest.end or 0
+        overlapping = (each for each in every if (each.start or 0) < end and start < (each.end or 0))
+        return next(overlapping, guest.unlinked())
+
+    guests = map_reduce((entity for entity in core if entity.node), host_of)
+    hosts = sorted(dict.fromkeys([*kept, *guests]), key=lambda entity: entity.start or 0)
+    return [host.over(guests.get(host, ())) for host in hosts]
 
 
 def _foremost(graph: Graph, entities: list[Entity], linked: int, unlinked: int) -> list[Entity]:
@@ -90,12 +116,9 @@ def _on_lines(entities: list[Entity], lines: tuple[Lettering, ...]) -> list[Enti
 
 
 def _distinct(entities: list[Entity]) -> list[Entity]:
-    first: dict[str, Entity] = {}
-    for entity in entities:
-        first.setdefault(entity.node or entity.label, entity)
-    return list(first.values())
+    return list(unique_everseen(entities, lambda entity: (entity.node or entity.label, entity.core_nodes)))
 
 
 def _still_linked(graph: Graph, entity: Entity) -> Entity:
     gone = entity.node is not None and entity.node not in graph
-    return entity.model_copy(update={"node": None, "sense": ""}) if gone else entity
+    return entity.unlinked() if gone else entity

@@ -11,6 +11,7 @@ from engine.entities.nouns import Token, is_english, noun_at, tokens_of
 from engine.entities.proper import Mention, is_place_and_event, link_name, link_untagged, name_words
 from engine.entities.prose import Prose, to_prose
 from engine.entities.records import Entity
+from engine.entities.vetting import vetted
 from engine.graph.graph import Graph
 from engine.graph.records import COMMON, Node
 from engine.graph.words import has_slur, lexicon, name_key
@@ -29,7 +30,8 @@ def link_texts(graph: Graph, texts: Sequence[str], tagger: Backbone) -> list[lis
 
 def _link(graph: Graph, text: str, prose: Prose, names: list[Name]) -> list[Entity]:
     entities = []
-    for mention in _mentions(graph, prose, names):
+    mentions = list(_mentions(graph, prose, names))
+    for mention in mentions if graph.core is graph else vetted(graph, prose, names, mentions):
         if not has_slur(name_key(mention.label)):
             span = prose.origin(mention.start, mention.end)
             node = _best(graph, mention, prose.text)
@@ -126,7 +128,9 @@ def _handles(graph: Graph, text: str, prose: Prose) -> Iterator[Entity]:
         label = text[span.start : span.end]
         spelled = to_prose("#" + label[1:]).text
         senses = graph.senses(label) + graph.senses(spelled)
-        known = (node for node, prior in senses if node.kind in ("organisation", "person") and prior >= 6)
+        # Anybody may call themselves @Obama, but a full name or a well-known one is seldom borrowed.
+        least = 5 if graph.core is not graph and (" " in spelled.strip() or label.isupper()) else 6
+        known = (node for node, prior in senses if node.kind in ("organisation", "person") and prior >= least)
         if not has_slur(name_key(spelled)) and not has_slur(name_key(label)):
             yield Entity.of(next(known, None), label, "text", start=span.start, end=span.end)
 

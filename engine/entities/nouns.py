@@ -1,20 +1,19 @@
 """Tells which words of English prose are common nouns worth linking."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from engine.entities.objects import vocabulary
+from engine.entities.word_lists import WORD_LISTS
 from engine.graph.graph import Graph, Sense
 from engine.graph.records import CHOSEN, COMMON
 from engine.graph.words import lexicon, name_key
 
 _TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|[^\W_\u3400-\u9fff]+(?:['’](?![sS]\b)[^\W_]+)?")
-_LISTS = tomllib.loads(Path(__file__).with_name("word_lists.toml").read_text(encoding="utf-8"))
 _BEFORE_NOUN, _BEFORE_VERB, _AFTER_VERB, _OTHERS, _FILLERS = (
-    frozenset(words.split()) for words in _LISTS.values()
+    WORD_LISTS[name]
+    for name in ("before_noun", "before_verb", "after_verb", "other_function_words", "fillers")
 )
 _FUNCTION_WORDS = _BEFORE_NOUN | _BEFORE_VERB | _AFTER_VERB | _OTHERS
 

@@ -1,11 +1,12 @@
 """Finds objects and scenes in a picture, by SigLIP's view of the whole and of windows on it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import torch
 from more_itertools import chunked
@@ -17,18 +18,21 @@ from engine.backbones.device import device
 from engine.backbones.pinned import Backbone
 from engine.backbones.vision import encode_pictures, siglip
 from engine.entities.records import Entity
+from engine.entities.word_lists import WORD_LISTS
 from engine.graph.graph import Graph
 from engine.graph.words import BUILT_IN
 from engine.records import Box, Picture
 
 GRID = 14
 MAX_OBJECTS = 4
+MAX_FURTHER = 3
 _STRETCHES = ((0, 14), (0, 9), (5, 14), (3, 11), (0, 5), (4, 10), (9, 14))
 WINDOWS = list(product(_STRETCHES, repeat=2))
 """Rows and columns of patches. The first is the whole picture."""
 _WHOLE = Box(left=0, top=0, right=1, bottom=1)
 # These are differences of cosines, which in SigLIP run from about 0 to 0.15.
 MIN_SCORE = 0.06
+PLAIN = 0.07
 SURE = 0.09
 MAX_BEHIND = 0.016
 STRICT_LEAD = 0.015
@@ -39,13 +43,16 @@ _ONLY_WORDS = ("text", "document", "chart", "map", "handwriting", "tweet", "scre
 
 
 class Sought(NamedTuple):
-    """A word of the vocabulary; `engine/graph/build/sights.txt` explains the fields."""
+    """A word of the vocabulary."""
 
     label: str
     node: str
     group: int
+    """Words of one group are rivals, of which a picture gets one."""
     whole: bool
+    """Whether it is said of the whole picture, and so has no region."""
     strict: bool
+    """Whether it is too grave or too easily mistaken to be given unless it leads all others."""
 
 
 def find_objects(graph: Graph, pictures: Sequence[Picture], backbone: Backbone) -> list[list[Entity]]:
@@ -68,6 +75,14 @@ def window_views(pictures: Sequence[Picture], backbone: Backbone) -> list[Tensor
     )
 
 
+@lru_cache(1024)
+def window_at(box: Box | None) -> int:
+    """The window whose edges lie nearest to those of the box."""
+    box = box or _WHOLE
+    edges = GRID * np.array([[box.top, box.bottom], [box.left, box.right]])
+    return int(np.abs(np.array(WINDOWS) - edges).sum((1, 2)).argmin())
+
+
 def _pool(patches: Tensor, backbone: Backbone) -> Tensor:
     """SigLIP's own pooling head, allowed to attend to one window at a time."""
     head = siglip(backbone).head
@@ -82,16 +97,32 @@ def _pool(patches: Tensor, backbone: Backbone) -> Tensor:
     return torch.nn.functional.normalize(pooled + head.mlp(head.layernorm(pooled))).half().cpu()
 
 
+def word_scores(views: Tensor) -> Tensor:
+    """How plainly a picture shows each word of the whole vocabulary, as a whole and in its best window."""
+    cosines = views.float() @ vocabulary(further=True)[1].T  # (windows, words)
+    return (2 * cosines[0] + cosines.max(dim=0).values) / 3
+
+
 def _choose(graph: Graph, views: Tensor, patches: Tensor, backbone: Backbone) -> list[Entity]:
-    words, vectors = vocabulary()
-    cosines = views.float() @ vectors.T  # (windows, words)
-    scores = (2 * cosines[0] + cosines.max(dim=0).values) / 3
-    chosen = [number for number in _plainest(scores) if words[number].label != "photograph"][:MAX_OBJECTS]
+    """The core graph's words, then further ones. One that loses its place to a further word is doubtful."""
+    (words, vectors), core_vectors = vocabulary(further=True), vocabulary()[1]
+    scores = word_scores(views)
+    core, best = _plainest(scores[: len(core_vectors)])[:MAX_OBJECTS], _plainest(scores)
+    chosen = core + [number for number in best if number not in core][:MAX_FURTHER]
     placed = [number for number in chosen if not words[number].whole]
-    boxes = dict(zip(placed, _regions(patches, vectors[placed] - vectors.mean(dim=0), backbone), strict=True))
+    directions = vectors[placed] - core_vectors.mean(dim=0)
+    boxes = dict(zip(placed, _regions(patches, directions, backbone), strict=True))
     return [
         Entity.of(
-            graph.node(words[number].node), words[number].label, "object", box=boxes.get(number, _WHOLE)
+            graph.node(words[number].node),
+            words[number].label,
+            "object",
+            box=boxes.get(number, _WHOLE),
+            confidence=round(float(scores[number]), 4),
+            doubtful=number not in best
+            or bool(scores[number] < PLAIN)
+            or words[number].label in WORD_LISTS["readings"],
+            core=None if number in core else (),
         )
         for number in chosen
     ]
@@ -99,7 +130,7 @@ def _choose(graph: Graph, views: Tensor, patches: Tensor, backbone: Backbone) ->
 
 def _plainest(scores: Tensor) -> list[int]:
     """The best word of each group of rivals, if it is not far behind the best of all."""
-    words, _ = vocabulary()
+    words, _ = vocabulary(further=True)
     ranked, numbers = (column.tolist() for column in scores.topk(24))
     clear = numbers[0] if ranked[0] - ranked[1] >= STRICT_LEAD else None
     candidates = [
@@ -115,7 +146,8 @@ def _plainest(scores: Tensor) -> list[int]:
             chosen.setdefault(group, number)
     # SigLIP reads: a page about an explosion looks to it like an explosion.
     found = list(chosen.values())
-    return found[:1] if found and words[found[0]].label in _ONLY_WORDS else found
+    found = found[:1] if found and words[found[0]].label in _ONLY_WORDS else found
+    return [number for number in found if words[number].label != "photograph"]
 
 
 def _regions(patches: Tensor, directions: Tensor, backbone: Backbone) -> Iterator[Box]:
@@ -136,7 +168,9 @@ def _regions(patches: Tensor, directions: Tensor, backbone: Backbone) -> Iterato
 
 
 @cache
-def vocabulary() -> tuple[list[Sought], Tensor]:
-    table = pq.read_table(BUILT_IN / "sights.parquet")
+def vocabulary(*, further: bool = False) -> tuple[list[Sought], Tensor]:
+    """The core graph's words with their SigLIP vectors, and after them the `further` ones if asked for."""
+    files = [BUILT_IN / "sights.parquet", *([BUILT_IN / "further-sights.parquet"] if further else [])]
+    table = pa.concat_tables(pq.read_table(file, columns=[*Sought._fields, "vector"]) for file in files)
     vectors = torch.tensor(np.stack(table["vector"].to_numpy()), dtype=torch.float32)
     return [Sought(**row) for row in table.select(Sought._fields).to_pylist()], vectors

@@ -11,9 +11,9 @@ from engine.graph.graph import Graph, Sense
 from engine.graph.records import CHOSEN, COMMON, FAMOUS
 from engine.graph.words import lexicon
 
-_PLACE_CUE = re.compile(r"\b(in|near|at|from|outside|en|à) $", re.IGNORECASE)
+PLACE_CUE = re.compile(r"\b(in|near|at|from|outside|en|à) $", re.IGNORECASE)
 _NOISE = re.compile(r"^.$|([a-z]{1,2})\1\1")
-_REGION = re.compile(r", ([A-Z]\w+(?: [A-Z]\w+)?)")
+REGION = re.compile(r", ([A-Z]\w+(?: [A-Z]\w+)?)")
 
 
 class Mention(NamedTuple):
@@ -106,7 +106,7 @@ def _in_region(graph: Graph, senses: list[Sense], after: str) -> list[Sense]:
 
     A small town followed by its region is that region's town, or one that the graph lacks.
     """
-    named = _REGION.match(after)
+    named = REGION.match(after)
     region = named and (graph.likeliest(named[1]) or graph.likeliest(named[1].split()[0]))
     if not region or region.kind != "place" or region.note.startswith(("town", "city")):
         return senses
@@ -120,13 +120,13 @@ def _suits(sense: Sense, prose: Prose, tokens: list[Token], name: Name, ordinary
     # TAGME's link probability: a word that is far commoner than the thing is known probably means another.
     sureness = sense.prior - lexicon().zipf(" ".join(token.key for token in tokens))
     if node.kind == "place":
-        cued = bool(_PLACE_CUE.search(prose.text[:start]))
+        cued = bool(PLACE_CUE.search(prose.text[:start]))
         if sureness > 1.5 and name.sort != "PER":
             return not ordinary or name.sort == "LOC" or sense.prior > 6.5
         if ordinary or name.sort == "MISC":
             return cued and name.sort == "LOC"
         placed = name.sort == "LOC" or cued or prose.tag_at(start) is not None
-        return (placed and sureness > 0.3) or sureness > 2 or bool(_REGION.match(prose.text, tokens[-1].end))
+        return (placed and sureness > 0.3) or sureness > 2 or bool(REGION.match(prose.text, tokens[-1].end))
     if len(tokens) > 1 or sense.prior >= CHOSEN:
         return True
     if node.kind == "person":

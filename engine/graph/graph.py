@@ -1,10 +1,11 @@
-"""The graph in use: the built-in layer and whatever a workspace has added."""
+"""The graph in use: the two built-in layers and whatever a workspace has added."""
 
 import hashlib
 import shutil
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,10 @@ from engine.graph.vectors import unit, unpack
 from engine.graph.words import BUILT_IN, lexicon, name_key
 
 MAX_ENDS = 64
+CLEAR_LEAD = 0.5
+"""By so much, on the priors' scale, a sense must lead its namesakes to go without saying."""
+WELL_KNOWN = BUILT_IN / "well-known"
+_BUILT_IN_LAYERS = {"wordnet-geonames": BUILT_IN, "wikidata": WELL_KNOWN}
 
 
 class GraphError(FactloupeError):
@@ -38,10 +43,13 @@ class Sense(NamedTuple):
 
 
 class Graph:
-    def __init__(self, index: Index, base: str, version: str) -> None:
+    def __init__(
+        self, index: Index, base: str, version: str, open_core: Callable[[], "Graph"] | None = None
+    ) -> None:
         self.base = base
-        """The built-in layer's name and digest. A trained model needs the one it was trained on."""
+        """The built-in layers' names and digests. A trained model needs those that it was trained on."""
         self.version = version
+        self._open_core = open_core
         self.adjacency = index.adjacency
         self._relations = index.relations
         self._nodes = {name: index.nodes[name].chunk(0) for name in Node.model_fields}
@@ -57,6 +65,15 @@ class Graph:
         ids = self._nodes["id"]
         row = _position(ids, node)
         return row < len(ids) and ids[row].as_py() == node
+
+    @cached_property
+    def core(self) -> "Graph":
+        """The same without the layer of well-known names, for the models that were trained without it."""
+        return self._open_core() if self._open_core else self
+
+    def known_to(self, base: str) -> "Graph":
+        """The graph as a model reads it that was trained on the built-in layers named `base`."""
+        return self.core if base == self.core.base else self
 
     @property
     def edge_count(self) -> int:
@@ -91,6 +108,13 @@ class Graph:
             word = lexicon().get(name_key(name))
             senses = self.senses(word.singular if word else name.removesuffix("s"))
         return senses[0].node if senses else None
+
+    def evident(self, name: str) -> Node | None:
+        """The likeliest sense, unless it is a proper name with a close rival, as Saint Louis is."""
+        priors = [sense.prior for sense in self.senses(name)]
+        node = self.likeliest(name)
+        contested = len(priors) > 1 and priors[0] - priors[1] < CLEAR_LEAD
+        return None if node and contested and node.kind not in COMMON else node
 
     def begins_a_name(self, key: str) -> bool:
         return next(self._name_rows(key + " ", whole=False), None) is not None
@@ -135,6 +159,15 @@ class Graph:
             found.append(self._path(route, float(unit(self._meanings[route.nodes]).prod(axis=0).sum())))
         return found
 
+    def has_edge(self, head: str, relation: str, tail: str) -> bool:
+        """Whatever the case and punctuation of the relation."""
+        edges, row = self.adjacency, self.row(head)
+        own = slice(edges.starts[row], edges.starts[row + 1])
+        codes = edges.relations[own][edges.targets[own] == self.row(tail)].tolist()
+        return any(
+            code % 2 == 0 and name_key(self._relations[code // 2]) == name_key(relation) for code in codes
+        )
+
     def degree(self, node: str) -> int:
         row = self.row(node)
         return int(self.adjacency.starts[row + 1] - self.adjacency.starts[row])
@@ -169,20 +202,23 @@ class Graph:
 
 def open_graph(added: Path | None = None) -> Graph:
     """The built-in graph with the layers in `added`, as they are now."""
-    try:
-        layers = (BUILT_IN, *added_layers(added))
-        digests = tuple(map(digest_of, layers))
-        home = added / ".index" if added and layers[1:] else user_cache_path("factloupe") / "graph"
-        return _open(home, layers, digests)
-    except (OSError, pa.ArrowException, ValueError, EOFError) as error:
-        raise GraphError(f"The graph cannot be opened: {error}") from error
+    with _opening():
+        layers = tuple(added_layers(added))
+        home = added / ".index" if added and layers else user_cache_path("factloupe") / "graph"
+        return _open(home, tuple(_BUILT_IN_LAYERS), layers, tuple(map(digest_of, layers)))
+
+
+def open_core() -> Graph:
+    """WordNet and GeoNames alone, over which the layer of well-known names is compiled."""
+    return _open(user_cache_path("factloupe") / "graph", tuple(_BUILT_IN_LAYERS)[:1], (), ())
 
 
 def drop_stale_indexes(added: Path) -> None:
     """Indexes the layers as they now are, and frees the room that earlier versions took."""
-    current = open_graph(added).version
+    graph = open_graph(added)
+    current = {f"{each.version}.{FORMAT}" for each in (graph, graph.core)}
     for folder in (added / ".index").glob("*@*"):
-        if folder.name != f"{current}.{FORMAT}":
+        if folder.name not in current:
             shutil.rmtree(folder, ignore_errors=True)  # Windows keeps one that is open, until next time.
 
 
@@ -191,18 +227,28 @@ def added_layers(added: Path | None) -> list[Path]:
     return sorted(added.glob("[0-9]" * 6)) if added else []
 
 
-@lru_cache(4)
-def _open(home: Path, layers: tuple[Path, ...], digests: tuple[str, ...]) -> Graph:
-    base = version = f"wordnet-geonames@{digests[0]}"
-    if digests[1:]:
-        version += "+" + hashlib.sha256(" ".join(digests[1:]).encode()).hexdigest()[:8]
-    folder = home / f"{version}.{FORMAT}"
-    if not folder.exists():
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / ".lock"):
-            if not folder.exists():
-                write_index(folder, list(layers))
-    return Graph(read_index(folder), base, version)
+@lru_cache(8)
+def _open(home: Path, built_in: tuple[str, ...], added: tuple[Path, ...], digests: tuple[str, ...]) -> Graph:
+    with _opening():
+        base = version = "+".join(f"{name}@{digest_of(_BUILT_IN_LAYERS[name])}" for name in built_in)
+        if digests:
+            version += "+" + hashlib.sha256(" ".join(digests).encode()).hexdigest()[:8]
+        folder = home / f"{version}.{FORMAT}"
+        if not folder.exists():
+            home.mkdir(parents=True, exist_ok=True)
+            with FileLock(home / ".lock"):
+                if not folder.exists():
+                    write_index(folder, [*(_BUILT_IN_LAYERS[name] for name in built_in), *added])
+        core = partial(_open, home, built_in[:1], added, digests) if built_in[1:] else None
+        return Graph(read_index(folder), base, version, core)
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, pa.ArrowException, ValueError, EOFError) as error:
+        raise GraphError(f"The graph cannot be opened: {error}") from error
 
 
 @cache

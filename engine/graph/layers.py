@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 EMBEDDING = 50
@@ -50,6 +51,16 @@ def write_layer(folder: Path, layer: Layer) -> None:
 def read_table(folders: list[Path], name: str) -> pa.Table:
     """One of the three tables, over all these layers."""
     return pa.concat_tables(pq.read_table(folder / f"{name}.parquet") for folder in folders)
+
+
+def read_layer(folder: Path) -> Layer:
+    return Layer(*(read_table([folder], name) for name in SCHEMAS))
+
+
+def without(layer: Layer, nodes: pa.ChunkedArray) -> Layer:
+    """Less its names for these nodes of another layer, and its edges to them."""
+    head, tail, named = (pc.field(column).isin(nodes) for column in ("head", "tail", "node"))
+    return layer._replace(names=layer.names.filter(~named), edges=layer.edges.filter(~(head | tail)))
 
 
 def digest_of(folder: Path) -> str:

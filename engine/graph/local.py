@@ -40,6 +40,8 @@ def entity_layer(
 def edge_layer(graph: Graph, head: str, relation: str, tail: str) -> Layer:
     if graph.row(head) == graph.row(tail):
         raise GraphError("An edge joins two different entities.")
+    if graph.has_edge(head, relation, tail):
+        raise GraphError("The graph has that edge already.")
     return Layer(_NOTHING, _NOTHING, _edge(head, relation, tail))
 
 

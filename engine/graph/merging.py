@@ -53,7 +53,7 @@ class Merged(NamedTuple):
 
 def merge(graph: Graph, source: GraphSource, prefix: str, progress: Progress) -> Merged:
     progress("Reading the entities", 0.1)
-    entities = _usable(source.entities)
+    entities = usable_entities(source.entities)
     own_ids, labels, aliases, descriptions = (column.to_pylist() for column in entities.columns)
     triples = source.triples
     for end in ("head", "tail"):
@@ -62,10 +62,10 @@ def merge(graph: Graph, source: GraphSource, prefix: str, progress: Progress) ->
     heads, tails = triples["head_row"].to_numpy(), triples["tail_row"].to_numpy()
     fame = np.log10(1 + np.bincount(np.concatenate([heads, tails]), minlength=len(entities)))
     meanings = lexicon().meanings(labels, descriptions)
-    kinds = list(map(_kind, labels, descriptions))
+    kinds = list(map(kind_of, labels, descriptions))
 
     progress("Linking to the graph", 0.3)
-    twins = _twins(graph, labels, descriptions, kinds, fame)
+    twins = find_twins(graph, labels, descriptions, kinds, fame)
     ids = pa.array([twins.get(row, f"{prefix}:{own}") for row, own in enumerate(own_ids)], pa.large_string())
     new = np.ones(len(entities), dtype=bool)
     new[list(twins)] = False
@@ -103,7 +103,7 @@ def merge(graph: Graph, source: GraphSource, prefix: str, progress: Progress) ->
     return Merged(layer, len(twins), len(source.triples) - len(triples))
 
 
-def _usable(entities: pa.Table) -> pa.Table:
+def usable_entities(entities: pa.Table) -> pa.Table:
     """The first line of each id, if it has a label and gives no offence."""
     first = pc.index_in(entities["id"], entities["id"]).to_numpy()
     firsts = np.unique(first, return_index=True)[1]
@@ -116,14 +116,14 @@ def _usable(entities: pa.Table) -> pa.Table:
     return entities.filter(pa.array(kept, pa.bool_()))
 
 
-def _kind(label: str, description: str) -> NodeKind:
+def kind_of(label: str, description: str) -> NodeKind:
     if label[0].islower():
         return "thing"
     match = _KINDS.search(re.sub(r"\b[A-Z]\w+an\b", "", description).lower())
     return match.lastgroup if match else "name"  # type: ignore[return-value]
 
 
-def _twins(
+def find_twins(
     graph: Graph, labels: list[str], descriptions: list[str], kinds: list[NodeKind], fame: np.ndarray
 ) -> dict[int, str]:
     """For each node, the one entity of the same name and sort that is most like it, if any is like enough."""

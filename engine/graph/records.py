@@ -1,5 +1,7 @@
 """Nodes and paths as the rest of the product sees them."""
 
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from engine.records import Record
@@ -26,6 +28,11 @@ class Node(Record):
     def title(self) -> str:
         return f"{self.label} ({self.note})" if self.note else self.label
 
+    @property
+    def sense(self) -> str:
+        """The first part of its note, which says what it is."""
+        return self.note.partition(";")[0]
+
 
 class Step(Record):
     relation: str
@@ -46,14 +53,24 @@ class GraphPath(Record):
     @property
     def sentences(self) -> tuple[str, ...]:
         """Each step, read in the direction of its edge."""
-        return tuple(
-            _sentence(before, step.relation, after)
-            if step.forward
-            else _sentence(after, step.relation, before)
-            for before, step, after in zip(self.nodes, self.steps, self.nodes[1:], strict=False)
-        )
+        return self._sentences(lambda node: node.label)
 
+    @property
+    def sentences_with_senses(self) -> tuple[str, ...]:
+        """The same, saying once which of its namesakes each name is: "Tennessee (river)"."""
+        met: set[str] = set()
 
-def _sentence(head: Node, relation: str, tail: Node) -> str:
-    article = "n" * (relation == "is a" and tail.label[0] in "aeio")
-    return f"{head.label} {relation}{article} {tail.label}"
+        def name(node: Node) -> str:
+            new = node.id not in met and node.kind not in COMMON and node.sense
+            met.add(node.id)
+            return f"{node.label} ({node.sense})" if new else node.label
+
+        return self._sentences(name)
+
+    def _sentences(self, name: Callable[[Node], str]) -> tuple[str, ...]:
+        sentences = []
+        for ends, step in zip(pairwise(self.nodes), self.steps, strict=False):
+            head, tail = ends if step.forward else ends[::-1]
+            article = "n" * (step.relation == "is a" and tail.label[0] in "aeio")
+            sentences.append(f"{name(head)} {step.relation}{article} {name(tail)}")
+        return tuple(sentences)

@@ -23,8 +23,8 @@ class GraphSource(NamedTuple):
     triples: pa.Table
 
 
-def read_source(folder: Path) -> GraphSource:
-    source = GraphSource(*(_read(folder, name) for name in COLUMNS))
+def read_source(folder: Path, encoding: str = "utf-8") -> GraphSource:
+    source = GraphSource(*(_read(folder, name, encoding) for name in COLUMNS))
     if not len(source.entities):
         raise GraphError(f"The entities file in {folder} is empty.")
     return source
@@ -34,7 +34,7 @@ def _schema(name: str) -> pa.Schema:
     return pa.schema(dict.fromkeys(COLUMNS[name], pa.large_string()))
 
 
-def _read(folder: Path, name: str) -> pa.Table:
+def _read(folder: Path, name: str, encoding: str) -> pa.Table:
     file = next(
         (file for file in (folder / f"{name}.tsv", folder / f"{name}.tsv.gz") if file.is_file()), None
     )
@@ -46,13 +46,13 @@ def _read(folder: Path, name: str) -> pa.Table:
         return csv.read_csv(
             file,
             csv.ReadOptions(
-                column_names=COLUMNS[name], use_threads=False
+                column_names=COLUMNS[name], use_threads=False, encoding=encoding
             ),  # One thread counts rows for errors.
             csv.ParseOptions(delimiter="\t", quote_char=False),
             csv.ConvertOptions(column_types=_schema(name)),
         )
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise GraphError(
-            f"{file} cannot be read: {str(error)[:200]}. It must be UTF-8 with no header, and each line must "
-            f"hold {', '.join(COLUMNS[name])}, parted by tabs. Nothing was added."
+            f"{file} cannot be read: {str(error)[:200]}. It must be UTF-8, or as --encoding says, with no "
+            f"header, and each line must hold {', '.join(COLUMNS[name])}, parted by tabs. Nothing was added."
         ) from error

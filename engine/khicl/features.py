@@ -100,7 +100,7 @@ def _encode(
                     picture=image.pooled if image else None,
                     entities=found.entities,
                     lettering=found.lettering,
-                    selection=select_pairs(graph, found.entities, settings),
+                    selection=select_pairs(graph.known_to(settings.graph), found.entities, settings),
                 )
             )
     return features

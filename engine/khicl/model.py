@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +24,12 @@ from engine.errors import ModelError
 from engine.folders import read_manifest, read_weights, version_of, write_model
 from engine.graph.graph import Graph
 from engine.khicl.additions.wording import Wording
-from engine.khicl.blocks.pairs import PAIR_SETS
 from engine.khicl.doubt import unreadable_because
 from engine.khicl.features import Features, collate, encode_posts
 from engine.khicl.network import Network, Trace
-from engine.khicl.records import AttendedPair, Contribution, PostAnalysis
+from engine.khicl.records import PostAnalysis, Split
 from engine.khicl.settings import KhiclSettings
+from engine.khicl.splitting import splits
 from engine.predictions import likelier
 
 
@@ -67,7 +68,7 @@ class KhiclModel(nn.Module):
         self.version = version_of(folder)
 
     def encode(self, posts: Sequence[Post], context: Context) -> list[Features]:
-        if self.settings.graph != context.graph.base:
+        if self.settings.graph != context.graph.known_to(self.settings.graph).base:
             raise ModelError(
                 f"The model {self.version} needs the graph {self.settings.graph}, and this version of "
                 f"Factloupe has {context.graph.base}. Train it again."
@@ -89,20 +90,13 @@ class KhiclModel(nn.Module):
         return attribute_post(self, replace(case, entities=prediction.entities), context)
 
     def predict_features(self, posts: Sequence[Features], graph: Graph) -> list[PostAnalysis]:
-        analyses = []
+        analyses: list[PostAnalysis] = []
         for chunk in chunked(posts, batch_size(64)):
-            trace = self.trace(chunk)
-            numbers = torch.stack([trace.attention.signed, trace.pair_terms], -1).cpu()
-            terms = {name: term.tolist() for name, term in trace.terms.items()}
-            doubts = self._doubts(chunk)
-            for row, post in enumerate(chunk):
-                blocks = {"bias": self.network.bias.item()} | {
-                    name: term[row] for name, term in terms.items()
-                }
-                if "wording" not in self.settings.off:
-                    blocks["wording"] = self.wording.by_character(post.text).sum()
-                pairs = _attended(post, numbers[row])
-                analyses.append(self._analysis(post, graph, blocks, pairs, doubts[row]))
+            more = {}
+            if "wording" not in self.settings.off:
+                more["wording"] = [float(self.wording.by_character(post.text).sum()) for post in chunk]
+            found = splits(chunk, self.trace(chunk), self.network.bias.item(), **more)
+            analyses += map(partial(self._analysis, graph), chunk, found, self._doubts(chunk))
         return analyses
 
     @torch.no_grad()
@@ -130,16 +124,8 @@ class KhiclModel(nn.Module):
         moved = [column.to(device()) for column in columns]
         return self.network.direct_inputs(*moved), moved[-1]
 
-    def _analysis(
-        self,
-        post: Features,
-        graph: Graph,
-        blocks: dict[str, float],
-        pairs: list[AttendedPair],
-        doubt: str | None,
-    ) -> PostAnalysis:
-        logit = sum(blocks.values()) + sum(pair.contribution.value for pair in pairs)
-        probability = float(expit(logit))
+    def _analysis(self, graph: Graph, post: Features, split: Split, doubt: str | None) -> PostAnalysis:
+        probability = float(expit(split.logit))
         if not doubt and self.settings.non_rumor_below <= probability < self.settings.rumor_from:
             doubt = "Scores in this range are too often wrong to act on."
         return PostAnalysis(
@@ -149,9 +135,7 @@ class KhiclModel(nn.Module):
             suggestion="unsure" if doubt else likelier(probability),
             unsure_because=doubt,
             unjudged_because=self._unjudged_because(post),
-            logit=logit,
-            blocks=tuple(Contribution(name=name, value=value) for name, value in blocks.items()),
-            pairs=tuple(pairs),
+            **dict(split),
             entities=post.entities,
             lettering=post.lettering,
             notes=_notes(post),
@@ -179,32 +163,8 @@ class KhiclModel(nn.Module):
         return list(map(doubt, posts, viral.tolist(), strangeness.tolist()))
 
 
-def _attended(post: Features, numbers: Tensor) -> list[AttendedPair]:
-    """The entity pairs with their attention and their terms.
-
-    One record per pair, also when it is both among the nearest and among the farthest.
-    """
-    merged: dict[tuple[int, int], AttendedPair] = {}
-    for (pair_set, end, rank), pair in post.selection.pairs.items():
-        attention, term = numbers[pair_set, end, rank].tolist()
-        earlier = merged.get((pair.first, pair.second))
-        merged[pair.first, pair.second] = AttendedPair(
-            pair_set=PAIR_SETS[pair_set],
-            first=pair.first,
-            second=pair.second,
-            path=pair.path.model_copy(update={"distance": pair.distance}),
-            positive=(earlier.positive if earlier else None) if end else attention,
-            negative=attention if end else None,
-            contribution=Contribution(
-                name=f"{post.entities[pair.first].label} – {post.entities[pair.second].label}",
-                value=term + (earlier.contribution.value if earlier else 0.0),
-            ),
-        )
-    return list(merged.values())
-
-
 def _notes(post: Features) -> tuple[str, ...]:
-    unknown = dict.fromkeys(entity.label for entity in post.entities if entity.node is None)
+    unknown = dict.fromkeys(entity.label for entity in post.entities if entity.missing)
     notes = {
         "No picture.": post.picture is None,
         "No text.": not post.text,

@@ -28,6 +28,7 @@ class Trace:
     attention: Attention  # Eq. 14 and 15
     blocks: dict[Block, Tensor]
     terms: dict[Block, Tensor]
+    pair_values: Tensor  # What each pair would add if it had its block to itself
     pair_terms: Tensor  # (batch, pair sets, 2, k)
     logit: Tensor
 
@@ -36,7 +37,8 @@ class Network(nn.Module):
     text_spread: Tensor
     picture_spread: Tensor
 
-    def __init__(self, settings: KhiclSettings, dropout: float = 0.0) -> None:
+    def __init__(self, settings: KhiclSettings, dropout: float = 0.0, pair_facts: int = 0) -> None:
+        """With `pair_facts`, so many numbers follow each pair's vector, and the query gets a bias."""
         super().__init__()
         width = settings.width
         self.dropout = dropout
@@ -46,9 +48,9 @@ class Network(nn.Module):
             JointDictionary(settings.atoms, width) if settings.align else nn.Linear(width, width)
         )
         self.pool = Pool(width)
-        self.signed_attention = SignedAttention(2 * width, PAIR_WIDTH)
+        self.signed_attention = SignedAttention(2 * width, PAIR_WIDTH + pair_facts, bias=pair_facts > 0)
         self.inconsistency, self.consistency = Term(3 * width), Term(3 * width)
-        self.pairs = Term(len(PAIR_SETS), 2, 1, PAIR_WIDTH)
+        self.pairs = Term(len(PAIR_SETS), 2, 1, PAIR_WIDTH + pair_facts)
         self.text, self.picture = Term(settings.text_width), Term(settings.image_width)
         self.viral = Viral(settings.text_width + settings.image_width + 1)
         self.bias = nn.Parameter(torch.zeros(()))
@@ -90,9 +92,10 @@ class Network(nn.Module):
         }
         terms = {name: term for name, term in every_term.items() if name not in off}
         ends = self.bias.new_tensor([["nearest" not in off], ["farthest" not in off]])
-        pair_terms = attention.shares * self.pairs(batch.pairs) * ends
+        pair_values = self.pairs(batch.pairs) * ends
+        pair_terms = attention.shares * pair_values
         logit = self.bias + sum(terms.values()) + pair_terms.sum((1, 2, 3))
-        return Trace(text, image, pooled, attention, blocks, terms, pair_terms, logit)
+        return Trace(text, image, pooled, attention, blocks, terms, pair_values, pair_terms, logit)
 
     def direct_inputs(self, text: Tensor, has_text: Tensor, picture: Tensor, has_picture: Tensor) -> Tensor:
         """The mean token and the picture, standardised and zero where missing, and a one for a bias."""

@@ -15,7 +15,7 @@ PairSet: TypeAlias = Literal["text-text", "text-image", "image-image"]
 
 
 class Contribution(Record):
-    """One term of the logit. Positive is toward rumor."""
+    """One term of the logit. Positive is toward rumor, or toward a mismatch."""
 
     name: str
     value: float
@@ -36,20 +36,48 @@ class AttendedPair(Record):
     contribution: Contribution
 
 
-class PostAnalysis(PostPrediction):
-    architecture: str = "khicl"
-    graph: str
+class Split(Record):
+    """A logit as the sum of its terms."""
+
     logit: float
     blocks: tuple[Contribution, ...]
     """The bias and the terms that belong to no entity pair."""
     pairs: tuple[AttendedPair, ...] = ()
+
+    @property
+    def contributions(self) -> tuple[Contribution, ...]:
+        """Every term. They sum to the logit."""
+        return (*self.blocks, *(pair.contribution for pair in self.pairs))
+
+
+class Mismatch(Split):
+    """Whether a picture fits its text. Its pairs all lead from the one to the other."""
+
+    model: str
+    probability: float
+    """That the picture is another post's, if half of all pictures were."""
+    warns: bool
+    """Whether it is higher than all but a few of the pictures that came with their text."""
+    lacking: tuple[int, ...] = ()
+    """The positions of the text's entities that the picture lacks, the most central to the text first."""
+
+
+class PostAnalysis(Split, PostPrediction):
+    """As a `Split`, it is that of the rumor score."""
+
+    architecture: str = "khicl"
+    graph: str
     entities: tuple[Entity, ...] = ()
     lettering: tuple[Lettering, ...] = ()
     language: str | None = None
     claims: tuple[Claim, ...] = ()
     copies: int = 0
     priority_split: Priority | None = None
-    """These four are the triage's, and KhiCL alone leaves them as they are."""
+    mismatch: float | None = None
+    """That the picture does not go with the text. None without both, or if the text cannot be judged."""
+    mismatch_split: Mismatch | None = None
+    mismatch_unjudged_because: str | None = None
+    """These seven are the triage's, and KhiCL alone leaves them as they are."""
 
     def prioritised(self, split: Priority) -> Self:
         follows = {"priority": split.probability, "suggestion": split.suggestion}
@@ -71,18 +99,16 @@ class PostAnalysis(PostPrediction):
         """Version 0.1.0 suggested by the rumor score alone."""
         return self.priority is None
 
-    @property
-    def contributions(self) -> tuple[Contribution, ...]:
-        """Every term. They sum to the logit."""
-        return (*self.blocks, *(pair.contribution for pair in self.pairs))
-
     def line(self, *, explained: bool = False) -> dict[str, JsonValue]:
         if not explained:
-            return self.model_dump(mode="json", exclude={"logit", "blocks", "pairs", "priority_split"})
-        terms: list[JsonValue] = [term.model_dump() for term in self.contributions]
-        return self.model_dump(mode="json", exclude={"blocks": True, "priority_split": {"policy"}}) | {
-            "contributions": terms
-        }
+            bulky = {"logit", "blocks", "pairs", "priority_split", "mismatch_split"}
+            return self.model_dump(mode="json", exclude=bulky)
+        line = self.model_dump(mode="json", exclude={"priority_split": {"policy"}})
+        for fields, split in ((line, self), (line["mismatch_split"], self.mismatch_split)):
+            if split:
+                del fields["blocks"]
+                fields["contributions"] = [term.model_dump() for term in split.contributions]
+        return line
 
 
 def entities_of(prediction: Prediction | None) -> tuple[Entity, ...]:

@@ -19,8 +19,9 @@ PAIR_WIDTH = 100
 
 Language: TypeAlias = Literal["en", "zh"]
 Block: TypeAlias = Literal[
-    "inconsistency", "consistency", "nearest", "farthest", "text", "picture", "wording"
+    "inconsistency", "consistency", "nearest", "farthest", "text", "picture", "wording", "likeness"
 ]
+"""The last is the mismatch model's alone."""
 
 DIRECT_BLOCKS: tuple[Block, ...] = ("text", "picture", "wording")
 """Not in the paper: linear terms that lead from the backbones and the spelling straight to the logit."""
@@ -49,7 +50,7 @@ class KhiclSettings(Record):
     path_aware: bool = True
     off: tuple[Block, ...] = ()
     graph: str = ""
-    """The built-in graph whose embeddings the model was trained with."""
+    """The built-in layers that the model was trained with, and reads."""
     rumor_from: float = 0.8
     non_rumor_below: float = 0.2
     """Between these two probabilities the suggestion is "unsure"."""
@@ -57,7 +58,7 @@ class KhiclSettings(Record):
     @property
     def encoding(self) -> tuple[object, ...]:
         """The settings on which a post's features depend."""
-        return (*self.backbones.items(), self.top_k, self.alpha, self.path_aware)
+        return (*self.backbones.items(), self.top_k, self.alpha, self.path_aware, self.graph)
 
     @property
     def backbones(self) -> dict[str, Backbone]:

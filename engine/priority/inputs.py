@@ -11,7 +11,7 @@ from engine.claims.settings import HEADS
 SHORT_POST = 4
 """Up to so many sentences, length is no input."""
 RUMOR_BOUND = 4.0
-"""KhiCL's logit counts no further from zero than this."""
+"""Either of KhiCL's logits counts no further from zero than this."""
 SUMMARY_WIDTH = len(HEADS) + 2
 """How many of the claim inputs come before the vector."""
 
@@ -29,3 +29,8 @@ def claim_inputs(reading: ClaimReading) -> NDArray[np.float64]:
 
 def rumor_input(logit: float) -> float:
     return min(max(logit, -RUMOR_BOUND), RUMOR_BOUND)
+
+
+def mismatch_input(logit: float) -> float:
+    """Zero for a picture that fits: it may still be old or from elsewhere, so it earns no trust."""
+    return max(rumor_input(logit), 0.0)

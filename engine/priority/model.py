@@ -16,7 +16,7 @@ from engine.folders import read_manifest, read_weights, version_of, write_model
 from engine.logistic import fit_logistic
 from engine.manifest import Manifest
 from engine.priority.doubt import not_cleared_because
-from engine.priority.inputs import SUMMARY_WIDTH, claim_inputs, rumor_input
+from engine.priority.inputs import SUMMARY_WIDTH, claim_inputs, mismatch_input, rumor_input
 from engine.priority.records import Evidence, Priority, PriorityTerm
 from engine.priority.settings import PrioritySettings
 
@@ -32,6 +32,8 @@ class PriorityWeights:
     """For `claim_inputs`."""
     rumor: NDArray[np.float64]
     """For `rumor_input`, and a constant that centres it. (2,)"""
+    mismatch: NDArray[np.float64]
+    """For `mismatch_input`. (1,)"""
 
 
 @dataclass
@@ -102,6 +104,9 @@ class PriorityModel:
             tone = slope * rumor_input(evidence.rumor_logit) + constant
             # With no claim there is no rumor, whatever the tone.
             yield PriorityTerm(name="rumor", value=tone if evidence.reading.claims else 0.0)
+        if evidence.mismatch_logit is not None:
+            value = self.weights.mismatch[0] * mismatch_input(evidence.mismatch_logit)
+            yield PriorityTerm(name="mismatch", value=value)
         yield self.settings.policy.copies_term(evidence.copies)
 
     def _claim_term(self, reading: ClaimReading) -> float:

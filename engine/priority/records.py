@@ -7,7 +7,7 @@ from engine.claims.records import ClaimReading
 from engine.predictions import Suggestion
 from engine.records import Record
 
-Reason: TypeAlias = Literal["bias", "claim", "rumor", "copies", "checked"]
+Reason: TypeAlias = Literal["bias", "claim", "rumor", "mismatch", "copies", "checked"]
 
 MOST_COPIES = 50
 """The desk counts no further, so that one more copy need not revise all the others."""
@@ -19,6 +19,8 @@ class Evidence(Record):
     reading: ClaimReading
     rumor_logit: float | None
     """KhiCL's, or None where it cannot judge the text."""
+    mismatch_logit: float | None = None
+    """None without both a picture and a text that can be judged."""
     copies: int = 0
     """How many near-copies the desk holds, besides the post itself."""
     unread: str | None = None

@@ -1,4 +1,4 @@
-"""KhiCL, the claim detector and the priority, as one model."""
+"""KhiCL, the mismatch model, the claim detector and the priority, as one model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +21,7 @@ from engine.khicl.training.fitting import require_both_labels
 from engine.priority.model import PriorityModel
 from engine.priority.records import Evidence, Priority
 from engine.registry import load_with
+from engine.triage.mismatch import with_mismatch
 from engine.triage.pictures import PostLettering, post_lettering
 
 PRIORITY = "priority"
@@ -56,7 +57,7 @@ class TriageModel:
         return self.own_priority or load_with(PriorityModel.load, ASSETS / "models" / PRIORITY)
 
     def predict(self, cases: Sequence[Post], context: Context) -> list[PostAnalysis]:
-        analyses = self.rumor.predict(cases, context)
+        analyses = self._analyses(cases, context)
         lettering = self._lettering(cases, context)
         evidence = self._evidence(cases, analyses, lettering)
         return list(map(_joined, analyses, lettering, evidence, self.priority.predict(evidence)))
@@ -65,7 +66,7 @@ class TriageModel:
         """A copy whose priority has learned from all the examples, and whose KhiCL from those it can read."""
         require_both_labels(examples, 1)
         posts, language = [example.case for example in examples], self.rumor.settings.language
-        evidence = self._evidence(posts, self.rumor.predict(posts, context), self._lettering(posts, context))
+        evidence = self._evidence(posts, self._analyses(posts, context), self._lettering(posts, context))
         _, group_of, sizes = np.unique(
             [each.group for each in examples], return_inverse=True, return_counts=True
         )
@@ -92,6 +93,9 @@ class TriageModel:
         words = attribute_priority(self.detector, self.priority, case.text, lettering.lines)
         return attribution.model_copy(update={"priority_words": words})
 
+    def _analyses(self, posts: Sequence[Post], context: Context) -> list[PostAnalysis]:
+        return with_mismatch(posts, self.rumor.predict(posts, context), context)
+
     def _evidence(
         self, posts: Sequence[Post], analyses: Sequence[PostAnalysis], lettering: Sequence[PostLettering]
     ) -> list[Evidence]:
@@ -102,6 +106,7 @@ class TriageModel:
             Evidence(
                 reading=reading.model_copy(update={"claims": tuple(map(own.placed, reading.claims))}),
                 rumor_logit=None if analysis.unjudged_because else analysis.logit,
+                mismatch_logit=analysis.mismatch_split.logit if analysis.mismatch_split else None,
                 unread=own.unread,
             )
             for reading, analysis, own in zip(readings, analyses, lettering, strict=True)

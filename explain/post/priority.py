@@ -20,6 +20,7 @@ AXIS = "← later · sooner →"
 REASONS: dict[Reason, str] = {
     "claim": "its claims",
     "rumor": "how it reads",
+    "mismatch": "a picture that does not fit",
     "copies": "near-copies",
     "checked": "rated false before",
     "bias": "the starting point",
@@ -71,6 +72,9 @@ def _raised_by(analysis: PostAnalysis) -> list[str]:
             analysis.claims and analysis.suggestion == "rumor"
         ),
         "it reads like a rumor": "rumor" in large and analysis.leaning == "rumor",
+        "its picture may not fit": "mismatch" in large
+        and analysis.mismatch_split
+        and not analysis.mismatch_split.warns,
         f"the desk holds {copies}{' or more' * (analysis.copies >= MOST_COPIES)}": "copies" in large,
     }
     return [words for words, holds in reasons.items() if holds]

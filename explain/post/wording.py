@@ -19,10 +19,12 @@ LEGEND = (
     "The regions are rough: to test one, cover it under What if."
 )
 
+RUMOR_AXIS, MISMATCH_AXIS = "← non-rumor · rumor →", "← fits · does not fit →"
 BLOCKS = {
     "bias": "the starting point",
     "text": "the text",
     "picture": "the picture",
+    "likeness": "the overall likeness",
     "wording": "familiar wording",
     "inconsistency": "the close reading",
     "consistency": "the joint reading",
@@ -34,6 +36,11 @@ NEGLIGIBLE = 0.005
 def as_percent(chance: float) -> str:
     """Never 0% or 100%, which no model knows."""
     return f"{min(max(chance, 0.01), 0.99):.0%}"
+
+
+def as_tenths(chance: float) -> str:
+    """The same to a tenth of a percent, for showing a small change."""
+    return f"{min(max(chance, 0.001), 0.999):.1%}"
 
 
 def name_of(term: Contribution) -> str:
@@ -60,6 +67,23 @@ def why(analysis: PostAnalysis) -> str:
     return f"{sentence} The graph mattered little." if from_graph < max(0.15 * total, 0.05) else sentence
 
 
+def changed_scores(before: PostAnalysis, after: PostAnalysis) -> str:
+    both = {
+        "Mismatch": (before.mismatch, after.mismatch),
+        "Priority": (before.priority, after.priority),
+        "Rumor score": (before.scores["rumor_probability"], after.scores["rumor_probability"]),
+    }
+    shown = {
+        name: (as_tenths(old), as_tenths(new))
+        for name, (old, new) in both.items()
+        if old is not None and new is not None
+    }
+    return " · ".join(
+        f"{name} {old} → {new}" if old != new else f"{name} {new}, unchanged"
+        for name, (old, new) in shown.items()
+    )
+
+
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
@@ -67,7 +91,7 @@ def listed(names: list[str]) -> str:
 def link(pair: AttendedPair) -> str:
     if len(pair.path.nodes) == 1:
         return "the same entity"
-    return "; ".join(pair.path.sentences) if pair.path.close else "no close link"
+    return "; ".join(pair.path.sentences_with_senses) if pair.path.close else "no close link"
 
 
 def inexact(completeness: Completeness) -> str | None:

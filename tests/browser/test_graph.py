@@ -31,6 +31,20 @@ def test_paths_are_drawn_and_a_desk_adds_an_entity(server, page):
     page.get_by_role("button", name="Add the entity").click()
     expect(page.get_by_text("Zed is a street.")).to_be_visible()
 
+    page.get_by_role("tab", name="Add an edge").click()
+    for label, text in {"From": "shark", "Relation": "lives in", "To": "ocean"}.items():
+        fill(page, label, text)
+    expect(page.get_by_role("combobox", name="To: meaning")).to_be_visible()
+    page.get_by_role("button", name="Add the edge").click()
+    expect(page.get_by_text("The graph has that edge already.")).to_be_visible()
+
+    page.get_by_role("tab", name="Add an entity").click()
+    fill(page, "Name", "Zantafio")
+    fill(page, "To the entity", "Zorglub")
+    expect(page.get_by_text("Zorglub is not in the graph.")).to_be_visible()
+    page.get_by_role("button", name="Add the entity").click()
+    expect(page.get_by_text("Nothing was added.")).to_be_visible()
+
 
 def test_a_report_draws_its_paths_with_no_server(page):
     graph = open_graph()

@@ -80,10 +80,18 @@ def test_a_desk_adds_and_removes_its_own_entities_and_edges(graph, workspace):
     with pytest.raises(GraphError, match="already"):
         graphs.add_entity(workspace, "Le Zorglub", "organisation", "satirical weekly")
 
+    with pytest.raises(GraphError, match="that edge already"):
+        graphs.add_edge(workspace, weekly.id, "Is based  in", paris)
+    with pytest.raises(GraphError, match="relation"):
+        graphs.add_entity(workspace, "Zantafio", "person", link=("!", paris))
+    editor = graphs.add_entity(workspace, "Zantafio", "person", link=("edits", weekly.id))
+
     graphs.remove_addition(workspace, graphs.additions(workspace)[0])
+    assert [(each.name, each.edges) for each in graphs.additions(workspace)] == [("Zantafio", 0)]
+    assert editor.id in graphs.graph_of(workspace).core
     assert weekly.id not in graphs.graph_of(workspace)
     assert graphs.graph_of(workspace).edge_count == graph.edge_count
-    assert len(list((workspace.graphs / ".index").glob("*@*"))) == 1
+    assert len(list((workspace.graphs / ".index").glob("*@*"))) == 2  # The whole graph's, and the core's.
 
 
 @pytest.mark.parametrize("name", [" ", "!!", "x" * 121, "a wetback"])
@@ -119,3 +127,9 @@ def test_adding_a_graph_leaves_stored_analyses_as_they_were(graph, tiny_desk, fo
     score_some(tiny_desk, "post", 2)
     assert find_item(tiny_desk, "before").analysis == stored
     assert stored.graph == graph.version != find_item(tiny_desk, "after").analysis.graph
+
+
+def test_a_graph_in_another_encoding_is_read_as_the_option_says(workspace, folder):
+    (folder / "entities.tsv.gz").write_bytes(gzip.compress(ENTITIES.replace("Velk", "Vélk").encode("cp1252")))
+    assert CliRunner().invoke(app, ["graph", "add", str(folder), "--encoding", "cp1252"]).exit_code == 0
+    assert graphs.graph_of(workspace).likeliest("Zorana Velk").label == "Zorana Vélk"

@@ -1,7 +1,7 @@
 import pyarrow.parquet as pq
 import pytest
 
-from engine.graph.graph import GraphError
+from engine.graph.graph import WELL_KNOWN, GraphError
 from engine.graph.words import BUILT_IN, has_slur, name_key
 
 
@@ -42,13 +42,15 @@ def test_a_capital_tells_the_country_from_the_bird(graph):
 
 
 def test_a_famous_name_is_not_taken_for_a_small_town(graph):
-    assert graph.likeliest("Obama") is None
+    assert graph.core.likeliest("Obama") is None
+    assert graph.likeliest("Obama").label == "Barack Obama"
     assert graph.likeliest("Obama, Japan").kind == "place"
 
 
-def test_no_node_or_name_is_a_slur(graph):
-    labels = pq.read_table(BUILT_IN / "nodes.parquet", columns=["label", "note"]).to_pydict()
-    keys = pq.read_table(BUILT_IN / "names.parquet")["key"].to_pylist()
+@pytest.mark.parametrize("layer", [BUILT_IN, WELL_KNOWN])
+def test_no_node_or_name_is_a_slur(graph, layer):
+    labels = pq.read_table(layer / "nodes.parquet", columns=["label", "note"]).to_pydict()
+    keys = pq.read_table(layer / "names.parquet")["key"].to_pylist()
     assert not [
         name for name in {*keys, *map(name_key, {*labels["label"], *labels["note"]})} if has_slur(name)
     ]
@@ -59,3 +61,29 @@ def test_no_node_or_name_is_a_slur(graph):
 def test_an_unknown_id_is_named_in_the_error(graph):
     with pytest.raises(GraphError, match="nowhere"):
         graph.path("nowhere", graph.likeliest("sea").id)
+
+
+def test_well_known_names_join_the_core_graph_and_leave_its_embeddings(graph):
+    assert between(graph, "Barack Obama", "Michelle Obama").close
+    assert between(graph, "Charlie Hebdo", "newspaper").close
+    paris = graph.likeliest("Paris").id
+    assert (graph.embeddings([paris]) == graph.core.embeddings([paris])).all()
+    assert graph.known_to(graph.core.base) is graph.core is not graph.known_to(graph.base)
+
+
+@pytest.mark.parametrize(
+    ("junk", "name"), [("love", "Diane Lane"), ("Breezy", "Chris Brown"), ("POTUS", "Donald Trump")]
+)
+def test_a_junk_alias_names_nobody(graph, junk, name):
+    assert graph.likeliest(name) not in [None, *(sense.node for sense in graph.senses(junk))]
+
+
+def test_a_path_says_which_namesake_it_means(graph):
+    river = next(node for node, _ in graph.senses("Tennessee") if node.sense == "river")
+    (sentence,) = graph.path(river.id, graph.likeliest("Kentucky").id).sentences_with_senses
+    assert sentence == "Tennessee (river) is part of Kentucky (American state)"
+
+
+def test_a_name_with_a_close_rival_is_not_evident(graph):
+    assert graph.evident("Saint Louis") is None
+    assert graph.evident("Paris") == graph.likeliest("Paris")

@@ -32,3 +32,25 @@ def test_a_reviewer_relinks_adds_and_removes_entities(graph, workspace):
     ]
     app.button[0].click().run()
     assert [one.label for one in app.session_state.entities] == ["Paris", "Ann Example"]
+
+
+def test_one_correction_covers_a_name_in_the_text_and_in_the_lettering(graph, workspace):
+    app = AppTest.from_function(editor, default_timeout=60)
+    app.session_state.entities = tuple(
+        Entity.of(graph.likeliest("Paris"), label, source)
+        for label, source in [("Paris", "text"), ("PARIS", "ocr"), ("Paris", "object")]
+    )
+    texan = next(option for option in app.run().selectbox[0].options if "Texas" in option)
+    app.selectbox[0].select(texan).run()
+    assert [one.sense == texan for one in app.session_state.entities] == [True, True, False]
+    app.button[0].click().run()
+    assert [one.source for one in app.session_state.entities] == ["object"]
+
+
+def test_a_name_with_rival_senses_is_not_added_unasked_and_a_doubtful_label_is_confirmed(graph, workspace):
+    app = AppTest.from_function(editor, default_timeout=60)
+    app.session_state.entities = (Entity.of(graph.likeliest("riot"), "riot", "object", doubtful=True),)
+    app.run().text_input[0].input("Saint Louis").run()
+    assert app.selectbox[1].value is None and app.button[-1].disabled
+    next(button for button in app.button if button.label == "Confirm").click().run()
+    assert [(one.doubtful, one.corrected) for one in app.session_state.entities] == [(False, True)]

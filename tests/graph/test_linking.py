@@ -3,18 +3,23 @@
 import io
 
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
 from assets import ASSETS
 from desk.storage import graphs
+from engine.backbones.pinned import SIGLIP
 from engine.cases import Post
+from engine.entities import objects
 from engine.entities.lettering import read_lettering
 from engine.entities.linker import find_entities
+from engine.entities.objects import vocabulary
 from engine.entities.prose import to_prose
 from engine.entities.records import Entity
 from engine.graph.words import has_slur, name_key
+from engine.khicl.blocks.pairs import ends_of
 
 
 def found_in(graph, text):
@@ -89,17 +94,17 @@ def test_the_rest_of_the_text_chooses_between_namesakes(graph):
 
 
 def test_a_name_that_the_graph_lacks_is_not_linked_by_one_of_its_words(graph):
-    found = found_in(graph, "Darren Wilson and Michael Brown met Obama in Martin Place")
+    found = found_in(graph, "Darren Wilson and Michael Brown met Hunter Biden in Martin Place")
     assert {name: one.node for name, one in found.items()} == dict.fromkeys(
-        ["Darren Wilson", "Michael Brown", "Obama", "Martin Place"]
+        ["Darren Wilson", "Michael Brown", "Hunter Biden", "Martin Place"]
     )
 
 
 def test_a_desks_own_entity_is_linked(workspace):
-    weekly = graphs.add_entity(workspace, "Charlie Hebdo", "organisation")
+    weekly = graphs.add_entity(workspace, "Zorglub Hebdo", "organisation")
     noun = graphs.add_entity(workspace, "chemtrail", "thing")
     assert found_in(graphs.graph_of(workspace), "look at the chemtrails")["chemtrails"].node == noun.id
-    assert found_in(graphs.graph_of(workspace), "We are all #CharlieHebdo")["CharlieHebdo"].node == weekly.id
+    assert found_in(graphs.graph_of(workspace), "We are all #ZorglubHebdo")["ZorglubHebdo"].node == weekly.id
 
 
 @pytest.mark.parametrize(
@@ -169,3 +174,46 @@ def test_misread_lettering_is_not_offered_as_a_name(graph):
     (found,) = find_entities(graph, [Post(image=png(image))])
     assert found.lettering
     assert not [one for one in found.entities if one.source == "ocr"]
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "meant"),
+    [
+        ("Trump says that Obama spied on him", "Obama", "Barack Obama"),
+        ("They met with Pres Trump today", "Trump", "Donald Trump"),
+        ("We are all #CharlieHebdo", "CharlieHebdo", "Charlie Hebdo"),
+        ("is taco bell closing", "taco bell", "Taco Bell"),
+        ("He spoke on the Senate floor", "Senate", "United States Senate"),
+        ("Jay Nixon spoke first, and then Nixon left", "Nixon", None),
+        ("A flood on March 5 closed the road", "March", None),
+        ("They shouted MAGA at the rally", "MAGA", None),
+    ],
+)
+def test_well_known_names_are_linked_and_their_namesakes_are_not(graph, text, written, meant):
+    entity = found_in(graph, text).get(written)
+    assert (graph.node(entity.node).label if entity and entity.node else None) == meant
+
+
+def test_a_model_of_the_core_graph_gets_the_nodes_that_it_would_have_found_alone(graph):
+    texts = [
+        "On March 5 Trump told the Senate that taco bell sells dogs, cats, horses, cows and guns in Paris",
+        "Obama, Biden, Putin, Merkel, CNN, NASA, Google and the FBI saw a shark in a flood #MAGA",
+        "Jay Nixon spoke first, and then Nixon left the police",
+    ]
+    posts = [Post(text, ASSETS / "examples/screenshot.jpg") for text in texts]
+
+    def nodes(found):
+        return [[end.node for end in side] for side in ends_of(graph.core, found.entities)]
+
+    assert list(map(nodes, find_entities(graph, posts))) == list(map(nodes, find_entities(graph.core, posts)))
+
+
+def test_a_label_that_interprets_a_scene_is_doubtful_and_a_plain_one_is_not(graph):
+    (found,) = find_entities(graph, [Post(image=ASSETS / "examples/cat.jpg")])
+    assert "cat" in [entity.shown_as for entity in found.entities]
+    words, vectors = vocabulary(further=True)
+    view = {word.label: vector for word, vector in zip(words, vectors, strict=True)}
+    patches = torch.zeros(196, 768)
+    for scene, labels in [("riot", ["riot?"]), ("kitchen", ["kitchen"])]:
+        chosen = objects._choose(graph, 0.2 * view[scene][None], patches, SIGLIP)
+        assert [entity.shown_as for entity in chosen][:1] == labels

@@ -34,3 +34,14 @@ def test_labels_stay_text_in_a_report():
     html = network_html([path("</script><img src=x>", "b")])
     assert "<img src=x>" not in html
     assert html.count("</script>") == 1
+
+
+def test_a_node_shows_its_sense_and_its_doubt_and_a_path_is_general_knowledge():
+    river = Node(id="t", label="Tennessee", note="river; Knoxville", kind="place")
+    found = path("a", "riot").model_copy(update={"nodes": (river, Node(id="r", label="riot"))})
+    assert [node["label"] for node in drawing([found], doubtful={"r"})["nodes"]] == [
+        "Tennessee\n(river)",
+        "riot?",
+    ]
+    assert "Tennessee (river) r0 riot." in network_html([found])
+    assert "general knowledge" in network_html([found])

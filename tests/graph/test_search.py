@@ -44,8 +44,10 @@ def test_routes_cost_what_scipy_finds_and_follow_real_edges(edges, ends):
 
 def test_the_search_is_exact_on_the_built_in_graph(graph):
     edges, ends = graph.adjacency, random.Random(0).sample(range(len(graph)), 12)
-    expected = dijkstra(
-        csr_array((edges.costs.copy(), edges.targets.copy(), edges.starts.copy())), indices=ends
-    )
+    sources = np.repeat(np.arange(len(graph)), np.diff(edges.starts))
+    # SciPy would add up parallel edges. The first of them is the cheapest.
+    _, first = np.unique(sources * len(graph) + edges.targets, return_index=True)
+    matrix = csr_array((edges.costs[first], (sources[first], edges.targets[first])), (len(graph),) * 2)
+    expected = dijkstra(matrix, indices=ends)
     for (i, j), route in cheapest_routes(edges, ends).items():
         assert route.cost == pytest.approx(expected[i, ends[j]])

@@ -9,12 +9,14 @@ from numpy.testing import assert_allclose
 from scipy.special import expit, softmax
 
 from engine.entities.records import Entity
+from engine.graph.graph import open_graph
 from engine.khicl.blocks.classifier import Term
 from engine.khicl.blocks.dictionary import JointDictionary
 from engine.khicl.blocks.encoders import ImageEncoder, TextEncoder
 from engine.khicl.blocks.fusion import Pool, aggregate, compare
-from engine.khicl.blocks.pairs import EntityPair, nearest_and_farthest, pair_sets
+from engine.khicl.blocks.pairs import EntityPair, nearest_and_farthest, select_pairs
 from engine.khicl.blocks.signed_attention import SignedAttention
+from engine.khicl.settings import KhiclSettings
 
 
 @pytest.fixture(autouse=True)
@@ -90,8 +92,12 @@ def test_eq_5_to_7_compare_and_aggregate():
 
 def test_eq_8_and_9_pair_each_linked_entity_once():
     found = [("a", "text"), ("b", "text"), (None, "text"), ("a", "text"), ("a", "object"), ("c", "ocr")]
-    entities = [Entity(label="x", node=node, source=source) for node, source in found]
-    assert pair_sets(entities) == [[(0, 1)], [(0, 4), (0, 5), (1, 4), (1, 5)], [(4, 5)]]
+    graph = open_graph()
+    nodes = {key: graph.likeliest(name) for key, name in zip("abc", ("shark", "sea", "car"), strict=True)}
+    entities = [Entity.of(nodes.get(key), "x", source) for key, source in found]
+    chosen = select_pairs(graph, entities, KhiclSettings(top_k=9)).pairs
+    sets = [{(pair.first, pair.second) for slot, pair in chosen.items() if slot[0] == at} for at in range(3)]
+    assert sets == [{(0, 1)}, {(0, 4), (0, 5), (1, 4), (1, 5)}, {(4, 5)}]
 
 
 def test_top_k_takes_both_ends_and_lets_them_overlap():

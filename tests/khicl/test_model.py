@@ -130,7 +130,7 @@ def test_a_flipped_label_is_the_least_likely(tiny_model):
 
 def test_what_was_missing_or_not_read_is_said(tiny_model):
     long, wordless = predict(tiny_model, Post("thanks " * 300, None, ()), Post("", picture(0), ()))
-    assert {"No picture.", "Only the first 128 tokens were read."} <= set(long.notes)
+    assert {"No picture.", "The rumor reading took in only the first 128 tokens."} <= set(long.notes)
     assert wordless.suggestion == "unsure"
     assert "no text" in wordless.unsure_because
 

@@ -23,7 +23,8 @@ def test_every_example_is_scored_by_its_own_model_and_alike_in_a_batch(workspace
     )
     assert [each for each in together.values() if isinstance(each, Unscored)] == []
     assert {together[name].suggestion for name in ("seeds", "spanish", "meme")} == {"rumor"}
-    assert {together[name].suggestion for name in ("cat", "launch")} == {"non-rumor"}
+    assert together["cat"].suggestion == "non-rumor" and together["launch"].priority < 0.1
+    assert together["lion"].mismatch_split.warns and together["screenshot"].mismatch < 0.2
     assert together["chinese"].model.startswith("khicl-zh@")
     assert together["repost"].label == "Support_Multimodal"
     assert together["doctored"].image.label == "refuted"

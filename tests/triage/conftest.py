@@ -42,4 +42,6 @@ def tiny_priority(tiny_detector, tmp_path_factory):
         },
     )
     claim = np.array([0.4, 0.3, 0.2, -0.5, 0.1, *[0] * 32])
-    return PriorityModel(settings, PriorityWeights(np.array([-0.7]), claim, np.array([0.2, 0.2])))
+    return PriorityModel(
+        settings, PriorityWeights(np.array([-0.7]), claim, np.array([0.2, 0.2]), np.array([0.4]))
+    )

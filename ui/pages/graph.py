@@ -28,15 +28,18 @@ def page() -> None:
     workspace = Workspace.find()
     with st.spinner("Opening the graph"):
         graph = graphs.graph_of(workspace)
+    news = st.container()  # Always there, so that nothing below moves and is drawn anew.
     if done := st.session_state.pop("graph-done", None):
-        st.success(plain(done))
+        news.success(plain(done))
     looking, adding = st.columns([2, 1], gap="large")
     with looking:
         _explore(graph)
     with adding:
-        st.caption(plain(f"{len(graph):,} entities and {graph.edge_count:,} edges: {graph.version}"))
+        st.caption(f"{len(graph):,} entities and {graph.edge_count:,} edges", help=plain(graph.version))
         if allowed(Permission.EDIT_GRAPH):
-            entity, edge, added = st.tabs(["Add an entity", "Add an edge", "Added"])
+            entity, edge, added = st.tabs(
+                ["Add an entity", "Add an edge", "Added"], key="graph-tabs", on_change="rerun"
+            )
             with entity:
                 _add_entity(workspace, graph)
             with edge:
@@ -66,13 +69,14 @@ def _neighbours(graph: Graph, node: Node) -> None:
     if not paths:
         st.info(plain(f"{node.label} has no edges yet, so no path reaches it."))
         return
-    clicked = show_network(paths[:NEIGHBOURS], key=f"graph-around-{graph.row(node.id)}", height=430)
+    clicked = show_network(paths[:NEIGHBOURS], key=f"graph-around-{graph.row(node.id)}", height=480)
     if clicked is not None:
         st.session_state["graph-first-next"] = paths[clicked].nodes[-1]
         st.rerun()
     with st.expander(f"The closest {len(paths):,} of {graph.degree(node.id):,} edges, in words"):
         st.dataframe(
-            [{"Edge": path.sentences[0], "Distance": path.distance} for path in paths], hide_index=True
+            [{"Edge": path.sentences_with_senses[0], "Distance": path.distance} for path in paths],
+            hide_index=True,
         )
 
 
@@ -84,21 +88,43 @@ def _choose(graph: Graph, label: str, key: str, example: str = "") -> Node | Non
     if not query:
         return None
     wanted = st.session_state.get(f"{key}-wanted")
-    nodes = by_title([*([wanted] if wanted and wanted.label == query else []), *graph.search(query)])
+    wanted = wanted if wanted and wanted.label == query else None
+    nodes = by_title([*filter(None, [wanted]), *graph.search(query)])
     if not nodes:
         st.warning(plain(f"{query} is not in the graph."))
         return None
-    return nodes[st.selectbox(f"{label}: meaning", list(nodes), label_visibility="collapsed")]
+    chosen = st.selectbox(
+        f"{label}: meaning",
+        list(nodes),
+        index=0 if wanted or graph.evident(query) else None,
+        key=f"{key}-sense-{hash((query, wanted))}",
+        placeholder="Which one?",
+        label_visibility="collapsed",
+    )
+    return nodes.get(chosen or "")
+
+
+def _field(name: str) -> str:
+    """A key that changes after each addition, which empties the forms."""
+    return f"graph-{name}-{st.session_state.get('graph-round', 0)}"
 
 
 def _add_entity(workspace: Workspace, graph: Graph) -> None:
-    label = st.text_input("Name", max_chars=120)
-    kind = st.selectbox("Kind", list(_KINDS), format_func=_KINDS.__getitem__)
-    description = st.text_input("Description", placeholder="French satirical weekly", max_chars=120)
-    relation = st.text_input("Its relation", "is a", max_chars=120)
-    other = _choose(graph, "To the entity", "graph-link", "magazine")
+    label = st.text_input("Name", max_chars=120, key=_field("name"))
+    if namesakes := graph.senses(label)[:3]:
+        st.caption(plain(f"The graph has already: {', '.join(sense.node.title for sense in namesakes)}."))
+    kind = st.selectbox("Kind", list(_KINDS), format_func=_KINDS.__getitem__, key="graph-kind")
+    description = st.text_input(
+        "Description", placeholder="French satirical weekly", max_chars=120, key=_field("description")
+    )
+    relation = st.text_input("Its relation", "is a", max_chars=120, key=_field("its-relation"))
+    other = _choose(graph, "To the entity", _field("link"), "magazine")
 
     def add() -> str:
+        if st.session_state[_field("link")].strip() and not other:
+            raise GraphError(
+                "Nothing was added. Choose the entity that the edge leads to, or empty that box."
+            )
         node = graphs.add_entity(workspace, label, kind, description, (relation, other.id) if other else None)
         st.session_state["graph-first-next"] = node
         return f"Added {node.label}. Posts scored from now on can be linked to it."
@@ -107,9 +133,11 @@ def _add_entity(workspace: Workspace, graph: Graph) -> None:
 
 
 def _add_edge(workspace: Workspace, graph: Graph) -> None:
-    head = _choose(graph, "From", "graph-head")
-    relation = st.text_input("Relation", placeholder="Such as: is based in", max_chars=120)
-    tail = _choose(graph, "To", "graph-tail")
+    head = _choose(graph, "From", _field("head"))
+    relation = st.text_input(
+        "Relation", placeholder="Such as: is based in", max_chars=120, key=_field("relation")
+    )
+    tail = _choose(graph, "To", _field("tail"))
 
     def add() -> str:
         assert head and tail
@@ -124,21 +152,27 @@ def _list_additions(workspace: Workspace) -> None:
         "Add a whole graph with `factloupe graph add DIR`. Stored analyses keep the graph that made them."
     )
     if additions := graphs.additions(workspace):
-        chosen = st.selectbox(
+        by_number = {one.number: one for one in additions[::-1]}
+        number = st.selectbox(
             "Added so far",
-            additions[::-1],
+            list(by_number),
             index=None,
-            format_func=lambda one: (
-                f"{one.name} ({one.entities:,} entities, {one.edges:,} edges)" if one.source else one.name
-            ),
+            format_func=lambda number: _describe(by_number[number]),
+            key=_field("added"),
         )
+        chosen = by_number.get(number or 0)
 
         def remove() -> str:
             assert chosen
             graphs.remove_addition(workspace, chosen)
-            return f"Removed {chosen.name}."
+            return f"Removed {chosen.name}{', and its edges' * bool(chosen.entities)}."
 
         _button("Remove it from the graph", chosen is not None, remove)
+
+
+def _describe(addition: graphs.Addition) -> str:
+    counts = f" ({addition.entities:,} entities, {addition.edges:,} edges)"
+    return f"{addition.number}. {addition.name}{counts * bool(addition.source)}"
 
 
 def _button(label: str, ready: bool, act: Callable[[], str]) -> None:
@@ -149,4 +183,5 @@ def _button(label: str, ready: bool, act: Callable[[], str]) -> None:
         except GraphError as error:
             st.error(plain(str(error)))
         else:
+            st.session_state["graph-round"] = st.session_state.get("graph-round", 0) + 1
             st.rerun()

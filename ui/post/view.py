@@ -9,19 +9,19 @@ from desk.workspace import Workspace
 from engine.cases import Post
 from engine.claims.records import LetteringClaim
 from engine.entities.records import Entity
-from engine.errors import FactloupeError
-from engine.khicl.records import PostAnalysis, entities_of
+from engine.khicl.records import AttendedPair, PostAnalysis, Split, entities_of
 from engine.predictions import PostPrediction, Suggestion
-from explain.post import figures, priority, wording
-from ui.entities import edit_entities
+from explain.post import figures, mismatch, priority, wording
 from ui.figures import show_figure
 from ui.pictures import show_picture
 from ui.post.attribution import show_attribution
-from ui.post.rumor import show_attention, show_rumor_reading
+from ui.post.corrections import last_correction, show_entities
+from ui.post.splits import show_attention, show_fit, show_rumor_reading
 from ui.text import marked, plain
 
-CHECKS, MOVED, WORDS, LOOKED, ENTITIES = TABS = (
+CHECKS, FIT, MOVED, WORDS, LOOKED, ENTITIES = TABS = (
     "Earlier checks",
+    "Picture fit",
     "What moved the score",
     "Words and regions",
     "Where the model looked",
@@ -47,9 +47,13 @@ def show_post(
     """The post, the suggestion and the earlier checks. The model's reasons are a click away."""
     # Named after the entities, since a correction renumbers the pairs.
     choice, tabs_key = f"{key}-pair-{hash(entities_of(prediction))}", f"{key}-tabs"
-    about_entities = st.session_state.get(tabs_key) in (MOVED, LOOKED, ENTITIES)
+    tab_now = st.session_state.get(tabs_key)
+    split = prediction if isinstance(prediction, PostAnalysis) else None
+    lit: Split | None = split.mismatch_split if split and tab_now == FIT else split
+    chosen = st.session_state.get(f"{choice}-fit" if tab_now == FIT else choice)
+    pair = lit.pairs[chosen] if lit and chosen is not None and chosen < len(lit.pairs) else None
     show_marked_post(
-        post, prediction, st.session_state.get(choice), key=key, blur=blur, entities=about_entities
+        post, prediction, pair, key=key, blur=blur, entities=tab_now in (FIT, MOVED, LOOKED, ENTITIES)
     )
     if prediction is None:
         return show_checks()
@@ -62,9 +66,15 @@ def show_post(
         parts |= {
             MOVED: partial(_show_splits, prediction, choice),
             LOOKED: partial(show_attention, prediction, choice),
-            ENTITIES: partial(_show_entities, workspace, post, prediction, key, on_correction),
+            ENTITIES: partial(show_entities, workspace, post, prediction, key, on_correction),
         }
+        if prediction.mismatch_split:
+            parts[FIT] = partial(show_fit, prediction, f"{choice}-fit")
     names = [name for name in TABS if name in parts]
+    if (
+        tab_now is None and last_correction(key) and ENTITIES in names
+    ):  # The tabs were gone while it was scored.
+        st.session_state[tabs_key] = ENTITIES
     for name, tab in zip(names, st.tabs(names, key=tabs_key, on_change="rerun"), strict=True):
         if tab.open:
             with tab:
@@ -74,16 +84,16 @@ def show_post(
 def show_marked_post(
     post: Post,
     prediction: PostPrediction | None,
-    chosen: int | None = None,
+    pair: AttendedPair | None = None,
     *,
     key: str,
     blur: bool = False,
     entities: bool = True,
+    small: bool = False,
 ) -> None:
-    """With its `entities` marked, or else its claims."""
+    """With its `entities` marked, or else its claims. A `pair` of entities stands out."""
     marks, regions, remarks = [], [], list(prediction.notes) if prediction and entities else []
     if isinstance(prediction, PostAnalysis) and entities:
-        pair = None if chosen is None else prediction.pairs[chosen]
         marks = figures.entity_marks(prediction.entities, pair)
         regions = figures.entity_regions(prediction.entities, pair)
     elif isinstance(prediction, PostAnalysis):
@@ -93,14 +103,17 @@ def show_marked_post(
             for claim in prediction.claims
             if isinstance(claim, LetteringClaim)
         ][:3]
+    size = (300, 190) if small else (450, 360)
     with st.container(horizontal=True, gap="medium", key=f"{key}-post"):
-        with st.container(height=220 if len(post.text) > 500 else "content", border=False):
+        with st.container(
+            height=(size[1] if post.image else 220) if len(post.text) > 500 else "content", border=False
+        ):
             marked(post.text, marks)
             if remarks:
                 st.caption(plain(" ".join(remarks)))
         if post.image:
             with st.container(width="content"):
-                show_picture(post.image, regions, key=key, blur=blur, size=(360, 230))
+                show_picture(post.image, regions, key=key, blur=blur, size=size, tools=not small)
 
 
 def show_suggestion(prediction: PostPrediction) -> None:
@@ -113,6 +126,11 @@ def show_suggestion(prediction: PostPrediction) -> None:
         )
         if reason := priority.reason(prediction):
             st.markdown(plain(reason))
+        if isinstance(prediction, PostAnalysis) and (fit := plain(mismatch.sentence(prediction))):
+            if prediction.mismatch_split and prediction.mismatch_split.warns:
+                st.markdown(f":orange[:material/broken_image:] {fit}", help=mismatch.MEANING)
+            else:
+                st.caption(fit)
 
 
 def _show_splits(analysis: PostAnalysis, choice: str) -> None:
@@ -125,25 +143,3 @@ def _show_splits(analysis: PostAnalysis, choice: str) -> None:
             show_figure(priority.split_chart(split), key=f"{choice}-priority", name="priority")
     show_rumor_reading(analysis, choice)
     st.caption(plain(f"Made by {' and '.join([analysis.model, *([split.model] if split else [])])}."))
-
-
-def _show_entities(
-    workspace: Workspace,
-    post: Post,
-    analysis: PostAnalysis,
-    key: str,
-    on_correction: Callable[[tuple[Entity, ...]], None] | None,
-) -> None:
-    if analysis.lettering:
-        st.caption(f"Lettering in the picture: {plain(' / '.join(line.text for line in analysis.lettering))}")
-    if on_correction is None:
-        st.markdown(plain(", ".join(entity.sense or entity.label for entity in analysis.entities)))
-        return
-    try:
-        if (
-            corrected := edit_entities(workspace, post, analysis.entities, key=f"{key}-entities")
-        ) is not None:
-            on_correction(corrected)
-            st.rerun()
-    except FactloupeError as error:
-        st.error(plain(str(error)))

@@ -10,8 +10,10 @@ SMALLEST_DISTANCE = 0.05
 
 
 class Attention(NamedTuple):
-    """Both are (batch, pair sets, nearest and farthest, k), and zero where there is no pair."""
+    """All are (batch, pair sets, nearest and farthest, k), and zero where there is no pair."""
 
+    scores: Tensor
+    """What the softmax is taken of."""
     signed: Tensor
     """Lambda: positive for the nearest pairs, negative for the farthest."""
     shares: Tensor
@@ -21,9 +23,9 @@ class Attention(NamedTuple):
 class SignedAttention(nn.Module):
     """Eq. 14 and 15, with a learned projection from the post's features to the width of a pair's."""
 
-    def __init__(self, inputs: int, pair_width: int) -> None:
+    def __init__(self, inputs: int, pair_width: int, bias: bool = False) -> None:
         super().__init__()
-        self.query = nn.Linear(inputs, pair_width, bias=False)
+        self.query = nn.Linear(inputs, pair_width, bias=bias)
 
     def forward(self, post: Tensor, pairs: Tensor, distances: Tensor, mask: Tensor) -> Attention:
         """Attends from the post to its entity pairs.
@@ -34,4 +36,6 @@ class SignedAttention(nn.Module):
         scores = sign * torch.einsum("bw,bsekw->bsek", self.query(post), pairs) / pairs.shape[-1] ** 0.5
         strength = scores.masked_fill(~mask, -1e9).softmax(-1) * mask
         weighed = strength * distances.clamp(min=SMALLEST_DISTANCE) ** -sign
-        return Attention(sign * strength, weighed / weighed.sum(-1, keepdim=True).clamp(min=1e-12))
+        return Attention(
+            scores * mask, sign * strength, weighed / weighed.sum(-1, keepdim=True).clamp(min=1e-12)
+        )

@@ -1,7 +1,7 @@
 """Trains the paper's blocks by gradient descent."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from engine.backbones.device import device
 from engine.khicl.features import Features, PostBatch, collate
 from engine.khicl.model import KhiclModel
+from engine.khicl.network import Network
 from engine.khicl.settings import DIRECT_BLOCKS, Recipe
 from engine.khicl.tokens import encode_tokens
 from engine.khicl.training.labelled import Labelled
@@ -24,7 +25,7 @@ from engine.records import Progress
 def descend(model: KhiclModel, train: Labelled, dev: Labelled, recipe: Recipe, progress: Progress) -> None:
     """Leaves `model` with the weights of the epoch that ranks the dev posts best."""
     network = model.network
-    recentre(model, train.features[:: max(len(train) // 256, 1)])
+    recentre(network, _in_batches(model, train.features[:: max(len(train) // 256, 1)]))
     groups = [{"params": list(network.parameters()), "lr": recipe.learning_rate}]
     if model.tuned is not None:
         groups.append(
@@ -40,7 +41,7 @@ def descend(model: KhiclModel, train: Labelled, dev: Labelled, recipe: Recipe, p
     best, kept = -1.0, model.state_dict()
     for epoch in range(recipe.epochs):
         model.train()
-        batches = _batches(train.features, recipe.batch, random)
+        batches = dealt(train.features, recipe.batch, random)
         for step, rows in enumerate(batches):
             progress("Training", (epoch + step / len(batches)) / recipe.epochs)
             batch = _drop_modalities(
@@ -61,23 +62,21 @@ def descend(model: KhiclModel, train: Labelled, dev: Labelled, recipe: Recipe, p
         model.network = network
     model.load_state_dict(kept)
     model.eval().requires_grad_(False)
-    recentre(model, train.features)
+    recentre(network, _in_batches(model, train.features))
 
 
 @torch.no_grad()
 def logits_of(model: KhiclModel, posts: Sequence[Features]) -> np.ndarray:
     """The posts' logits without the wording term."""
-    parts = [model.network(_batch(model, chunk), model.settings.off).logit for chunk in chunked(posts, 64)]
+    parts = [model.network(batch, model.settings.off).logit for batch in _in_batches(model, posts)]
     return torch.cat(parts).cpu().numpy()
 
 
 @torch.no_grad()
-def recentre(model: KhiclModel, posts: Sequence[Features]) -> None:
-    """Centres each of the paper's blocks on its mean over `posts`, and folds that into the bias."""
-    network = model.network
+def recentre(network: Network, batches: Iterable[PostBatch]) -> None:
+    """Centres each of the paper's blocks on its mean over the posts, and folds that into the bias."""
     inconsistency, consistency, pairs, present = [], [], [], []
-    for chunk in chunked(posts, 64):
-        batch = _batch(model, chunk)
+    for batch in batches:
         trace = network(batch)
         inconsistency.append(trace.blocks["inconsistency"])
         consistency.append(trace.blocks["consistency"])
@@ -90,6 +89,10 @@ def recentre(model: KhiclModel, posts: Sequence[Features]) -> None:
     )
 
 
+def _in_batches(model: KhiclModel, posts: Sequence[Features]) -> Iterator[PostBatch]:
+    return (_batch(model, chunk) for chunk in chunked(posts, 64))
+
+
 def _batch(model: KhiclModel, posts: Sequence[Features]) -> PostBatch:
     if model.tuned is not None:
         vectors = encode_tokens(model.tuned, [post.tokens for post in posts])
@@ -100,7 +103,7 @@ def _batch(model: KhiclModel, posts: Sequence[Features]) -> PostBatch:
     return collate(posts, model.settings)
 
 
-def _batches(posts: Sequence[Features], size: int, random: np.random.Generator) -> list[list[int]]:
+def dealt(posts: Sequence[Features], size: int, random: np.random.Generator) -> list[list[int]]:
     """Deals the posts into batches.
 
     In random order, each of texts about as long, so that little is spent on padding.

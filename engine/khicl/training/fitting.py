@@ -37,12 +37,13 @@ def fit_khicl(recipe: Recipe, examples: Sequence[PostExample], context: Context)
     """
     examples = list(compress(examples, few_per_group(examples, recipe)))
     require_both_labels(examples, FEWEST_PER_LABEL)
+    recipe = recipe.changed(graph=context.graph.base)
     posts = [example.case for example in examples]
     everything = Labelled(examples, encode_posts(posts, recipe.settings, context))
     reports = ~everything.viral
     require_both_labels(everything.where(reports).examples, FEWEST_PER_LABEL)
     torch.manual_seed(recipe.seed)
-    model = KhiclModel(recipe.changed(graph=context.graph.base).settings, recipe.dropout)
+    model = KhiclModel(recipe.settings, recipe.dropout)
     marked = np.array([example.split == "dev" for example in examples])
     held_out = (
         marked if marked.any() else np.array([zlib.crc32(e.group.encode()) % 10 == 0 for e in examples])

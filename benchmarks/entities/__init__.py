@@ -1,0 +1,1 @@
+"""Builds and measures what the linker draws on."""

@@ -1,0 +1,1 @@
+"""Does the picture fit the text? KhiCL's blocks, trained on swapped pictures and changed texts."""
