@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -56,6 +57,9 @@ Moment: TypeAlias = Annotated[  # In the first or last year, a change of time zo
 ]
 Note: TypeAlias = Annotated[str, StringConstraints(max_length=100_000), AfterValidator(storable)]
 Link: TypeAlias = Annotated[str, StringConstraints(pattern=r"^(?i:https?)://[^\s\x00]+$", max_length=4000)]
+Base64: TypeAlias = Annotated[
+    str, AfterValidator(lambda text: b64encode(b64decode(text, validate=True)).decode())
+]
 Spans: TypeAlias = Annotated[
     tuple[Span, ...],
     Field(max_length=1000),
@@ -138,6 +142,9 @@ class Verdict(Answer):
         """Its place in the order of its item's verdicts."""
         return self.counts_from or self.at
 
+    def agrees_with(self, finding: Answer) -> bool:
+        return self.choice == finding.choice and self.rating in (None, finding.rating)
+
 
 class Wording(Record):
     """How one reviewer puts an item's claim, and who made it."""
@@ -162,9 +169,7 @@ class Source(Record):
     """As it was when the source was attached."""
     remarks: Note = ""
     """On how the text was read, such as by OCR."""
-    picture: Annotated[str, StringConstraints(pattern=r"^([A-Za-z0-9+/]{4})*[A-Za-z0-9+/=]{4}$")] | None = (
-        None
-    )
+    picture: Base64 | None = None
     """A JPEG at screen size, in base64."""
     cites: Note | None = None
     """The id of another of the desk's items. Nothing of that is copied here, where erasing would miss it."""
@@ -320,22 +325,23 @@ class Item:
     def settled(self) -> Verdict | None:
         """The verdict that is the label: the adjudicated one, else one on which the opinions agree.
 
-        Where they agree on the label and differ on the rating, it has no rating. Where they agree on both,
-        it takes from the others the explanation or the evidence that it lacks.
+        Where they agree on the label and differ on the rating, it has no rating. An explanation or evidence
+        that it lacks is taken from an opinion that agrees with it.
         """
-        opinions = list(self.opinions.values())
-        if self.adjudication or len({verdict.choice for verdict in opinions}) != 1:
-            return self.adjudication
-        if self._ratings_differ():
-            return opinions[-1].model_copy(update={"rating": None})
-        chosen = next((verdict for verdict in reversed(opinions) if verdict.rating), opinions[-1])
+        opinions, chosen = list(self.opinions.values()), self.adjudication
+        if chosen is None:
+            if len({verdict.choice for verdict in opinions}) != 1:
+                return None
+            if self._ratings_differ():
+                return opinions[-1].model_copy(update={"rating": None})
+            chosen = next((verdict for verdict in reversed(opinions) if verdict.rating), opinions[-1])
         lent = {
             name: getattr(verdict, name)
-            for verdict in (*opinions, chosen)
+            for verdict in opinions
             for name in ("explanation", "evidence")
-            if getattr(verdict, name)
+            if verdict.agrees_with(chosen) and getattr(verdict, name) and not getattr(chosen, name)
         }
-        return chosen.model_copy(update=lent) if len(opinions) > 1 else chosen
+        return chosen.model_copy(update=lent) if lent else chosen
 
     @property
     def deciding(self) -> list[Verdict]:

@@ -43,7 +43,7 @@ def show_case(
     if subject.seen.hidden:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        report_buttons(workspace, case, subject.item.id if subject.item else None, analysis, key=key)
+        report_buttons(workspace, case, subject.item, analysis, key=key)
         if analysis is None:
             return
         trying = st.toggle(

@@ -12,6 +12,8 @@ from desk.review.history import Fate, fate_of
 from desk.states import Status
 from desk.storage.progress import batch_names
 from desk.workspace import Workspace
+from engine.cases import SIDES
+from explain.findings import label_words
 from ui.notices import succeeds
 from ui.people import local_zone, reviewer
 from ui.shell import go_to
@@ -31,6 +33,12 @@ def excerpt(item: Item, length: int) -> str:
 
 def summary(answer: Answer) -> str:
     return answer.in_words + (f"; rated {answer.rating}" if answer.rating else "")
+
+
+def suggested_in_words(suggestion: str | None) -> str:
+    """That of a pair with no texts is stored with its picture's sub-label, as in "picture entailed"."""
+    side, _, label = (suggestion or "").partition(" ")
+    return label_words("image_label", label) if side == SIDES["image_label"] else suggestion or ""
 
 
 def local_time(moment: datetime) -> str:

@@ -32,7 +32,7 @@ window.addEventListener("keydown", (event) => {
     return;
   }
   if (key.length !== 1 || key === " " || event.ctrlKey || event.metaKey || event.altKey) return;
-  const covered = target.closest?.("dialog") || [...document.querySelectorAll(OVERLAY)].some((each) => each.checkVisibility());
+  const covered = target.closest?.("dialog") || [...document.querySelectorAll(OVERLAY)].some((each) => each.getClientRects().length);
   // Somebody who types a sentence outside any box means no shortcut, and a held key would label what follows.
   if (covered || event.repeat || !isShortcut(key) || event.timeStamp - typedAt < TYPING_MS) {
     if (!covered && !event.repeat) typedAt = event.timeStamp;
@@ -47,3 +47,7 @@ window.addEventListener("keydown", (event) => {
   }
 }, true);
 window.addEventListener("pointerdown", () => { typedAt = -Infinity; }, true);
+// A double click on Undo takes back one step, even if the next button is drawn between its halves.
+window.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest?.('[class*="-undo"]')) event.stopImmediatePropagation();
+}, true);

@@ -8,7 +8,7 @@ from desk.review.verdicts import suggestion_of
 from desk.storage.erasure import erase_item
 from desk.storage.settings import read_settings
 from desk.workspace import Workspace
-from ui.items import STATUSES, local_time, open_button, show_verdict
+from ui.items import STATUSES, local_time, open_button, show_verdict, suggested_in_words
 from ui.notices import attempt
 from ui.people import allowed, person, reviewer
 from ui.pictures import show_picture
@@ -27,7 +27,7 @@ def show_timeline(workspace: Workspace, item: Item) -> None:
             open_button(workspace, item, "Open in Review", key="timeline")
             if not is_hidden(item, reviewer()):
                 analysis = None if item.analysis_outdated else item.analysis
-                report_buttons(workspace, item.case, item.id, analysis, key=f"timeline-{item.key}")
+                report_buttons(workspace, item.case, item, analysis, key=f"timeline-{item.key}")
             if allowed(Permission.ERASE):
                 with st.popover("Erase"):
                     st.markdown("This erases the item with its pictures, verdicts, sources and pairs.")
@@ -70,7 +70,8 @@ def _told(event: Event) -> str:
         name = event.title or event.url or event.cites or shortened(event.text, 60) or "a picture"
         return f"{event.reviewer} attached a source{', since removed' * event.removed}: {name}"
     if isinstance(event, Scored):
-        return f"{event.analysis.model} suggested {suggestion_of(event.analysis) or 'nothing'}"
+        suggestion = suggested_in_words(suggestion_of(event.analysis))
+        return f"{event.analysis.model} suggested {suggestion or 'nothing'}"
     names = ", ".join(each.label for each in event.entities)
     return f"{event.reviewer} corrected the entities to: {names or 'none'}"
 

@@ -56,7 +56,7 @@ document.addEventListener("paste", (event) => {
   // A word processor puts a picture of the copied text beside it.
   if (!picture || (types.includes("text/plain") && event.target.matches("textarea, input"))) return;
   const scope = document.querySelector('[data-testid="stDialog"]') ?? document;
-  const boxes = [...scope.querySelectorAll('[class*="st-key-picture-box-"]')].filter((box) => box.checkVisibility());
+  const boxes = [...scope.querySelectorAll('[class*="st-key-picture-box-"]')].filter((box) => box.getClientRects().length);
   const box = boxes.find((each) => each.matches(":hover")) ?? boxes.find((each) => !each.querySelector("img")) ?? boxes[0];
   const input = box?.querySelector('input[type="file"]');
   if (input) {

@@ -29,8 +29,7 @@ def fate_of(item: Item, verdict: Verdict) -> Fate:
     if verdict in item.deciding:
         return {Status.DONE: Fate.STANDS, Status.DISPUTED: Fate.DISPUTED}.get(item.status, Fate.AWAITING)
     if (ruling := item.adjudication) and verdict in item.opinions.values():
-        agrees = verdict.choice == ruling.choice and verdict.rating in (None, ruling.rating)
-        return Fate.UPHELD if agrees else Fate.OVERRULED
+        return Fate.UPHELD if verdict.agrees_with(ruling) else Fate.OVERRULED
     return Fate.REPLACED
 
 

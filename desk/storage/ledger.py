@@ -5,7 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from db import casework, item_vectors, items, matching, rematches, tables, verdicts
+from db import casework, item_vectors, items, library, matching, rematches, tables, verdicts
+from db.states import EntryKind
 from desk.records import Correction, History, Item, Scored, Verdict, later_than
 from desk.states import Scoring, Status
 from desk.storage.loading import load_keys
@@ -103,7 +104,8 @@ def merge_history(workspace: Workspace, connection: Connection, item: Item, hist
     for scored in history.analyses:
         if scored.analysis.kind == item.kind and (not item.analyses or scored.at > item.analyses[-1].at):
             enter_analysis(connection, item.key, scored)
-            rematches.add(connection, [item.key])
+            if library.holds_any(connection, EntryKind.CHECK):  # No export carries its earlier check.
+                rematches.add(connection, [item.key])
     worded = {wording.reviewer: wording.at for wording in item.wordings}
     for wording in history.wordings:
         if wording.reviewer not in worded or wording.at > worded[wording.reviewer]:

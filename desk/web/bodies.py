@@ -16,6 +16,7 @@ from desk.review.queue import Filters
 from desk.review.rules import visible
 from desk.rows import Rejected, Row
 from desk.states import Status
+from desk.storage.adding import MAX_ID
 from engine.cases import Case, Pair, Post, SubLabel, Task
 from engine.errors import PictureError
 from engine.pictures import open_picture
@@ -124,7 +125,7 @@ class Attaching(Signed):
 
 
 class Drafting(Signed):
-    id: Text
+    id: str = Field(max_length=MAX_ID)
     token: Name
     draft: Draft
 

@@ -7,6 +7,7 @@ from desk.storage.settings import Settings, write_settings
 from engine.cases import Post
 from tests.desks import add_cases
 from tests.libraries import CHECKS, DOCUMENT, POST, write_rows
+from tests.servers import wait_until
 
 
 def test_a_desk_fills_its_library_and_uses_it(workspace, services, server, new_page, tmp_path):
@@ -41,11 +42,13 @@ def test_a_desk_fills_its_library_and_uses_it(workspace, services, server, new_p
 
     page.goto("/review")
     expect(page.get_by_text("checks.example rated it “False”")).to_be_visible()
-    expect(page.get_by_text("Seems to refute the claim")).to_be_visible()
+    expect(page.get_by_text("The claim seems refuted")).to_be_visible()
     page.get_by_role("button", name="Use as a source").first.dblclick()
     expect(page.get_by_text("Sources: 1")).to_be_visible()
     (item,) = every_item(workspace)
     assert ([source.url for source in item.sources], item.verdicts) == ([CHECKS[0]["url"]], ())
+
+    assert wait_until(lambda: next(every_item(workspace)).earlier_check) == "checks.example: False"
 
     page.get_by_text("Look it up online").click()
     expect(page.get_by_text("Only these words are sent")).to_be_visible()

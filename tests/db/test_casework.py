@@ -148,3 +148,12 @@ def test_looking_at_a_dispute_keeps_nobody_from_it(workspace):
     disputed = queue.Filters(statuses=["disputed"])
     assert [queue.next_item(workspace, name, disputed).id for name in ("Cy", "Chief")] == ["p0", "p0"]
     queue.take_item(workspace, "Deputy", "p0")
+
+
+def test_an_adjudication_keeps_the_explanation_of_the_opinion_that_it_upholds(workspace):
+    judge(workspace, "p0", "Ada", rating="false", explanation="It is a montage.")
+    judge(workspace, "p0", "Ben", rating="true", explanation="It is real.")
+    assert (
+        judge(workspace, "p0", "Chief", rating="false", adjudicated=True).settled.explanation
+        == "It is a montage."
+    )

@@ -6,6 +6,7 @@ import pytest
 from db import items
 from db import queue as queries
 from desk.learning.examples import from_rows, from_verdicts
+from desk.learning.scorecard import scorecard
 from desk.records import now
 from desk.review import inbox
 from desk.review.agreement import agreement
@@ -14,14 +15,16 @@ from desk.review.queue import Filters, next_item, skip_item
 from desk.review.rules import NotAllowedError, visible
 from desk.review.undoing import last_step, undo
 from desk.rows import Row
-from desk.scoring.catalogue import SLOTS
+from desk.scoring.backlog import score_some
+from desk.scoring.catalogue import SLOTS, shipped_folder
 from desk.states import Status
 from desk.storage import store
 from desk.storage.loading import every_item, find_item
 from desk.storage.settings import set_review
 from engine.cases import Pair
 from engine.errors import FactloupeError
-from tests.desks import add_cases, add_posts, assert_counters_are_right, judge, score
+from engine.folders import version_of
+from tests.desks import add_cases, add_posts, analysis, assert_counters_are_right, judge, score
 
 
 def paged(workspace, filters, folded=False):
@@ -131,8 +134,11 @@ def test_a_sweep_spares_others_work_and_is_undone_whole(workspace):
     assert_counters_are_right(workspace)
 
 
-def test_bulk_verdicts_teach_no_model_and_count_in_no_agreement(workspace):
+def test_bulk_verdicts_count_in_no_training_agreement_or_scorecard(workspace):
     add_posts(workspace, 2)
+    folder = shipped_folder(SLOTS["en"])
+    scored = analysis(0.2, version_of(folder)).model_copy(update={"priority": 0.2})
+    score_some(workspace, "post", 2, lambda _, cases: [scored] * len(cases))
     inbox.sweep(workspace, "Ada", [1, 2])
     judge(workspace, "p1", "Ben", "non-rumor")
     assert [each.id for each in from_verdicts(workspace, SLOTS["en"])] == ["p1"]
@@ -140,7 +146,7 @@ def test_bulk_verdicts_teach_no_model_and_count_in_no_agreement(workspace):
         Row(1, item.id, item.case, "non-rumor", history=item.history) for item in every_item(workspace)
     ]
     assert [each.id for each in from_rows(exported)] == ["p1"]
-    assert agreement(workspace) == []
+    assert (agreement(workspace), [id for id, _ in scorecard(workspace, folder)]) == ([], ["p1"])
 
 
 def test_an_assigned_item_goes_first_to_its_assignee_and_to_nobody_else(workspace):

@@ -53,6 +53,8 @@ class Desk(RuleBasedStateMachine):
         self.done = {name: [] for name in NAMES}
         self.assignees = dict.fromkeys(self.ids)
         self.meant = {}
+        for place, name in enumerate(NAMES):
+            self.assign("Cy", name, 2 * place)
         for name in NAMES:
             self.take(name)
 
@@ -193,6 +195,6 @@ class Desk(RuleBasedStateMachine):
 
 def test_every_verdict_is_on_the_item_that_was_on_screen_and_undo_reverses_the_last_step(workspace):
     batches = (f"run{number}" for number in itertools.count())
-    quick = settings(max_examples=8, stateful_step_count=30)
+    quick = settings(max_examples=10, stateful_step_count=30)
     run_state_machine_as_test(lambda: Desk(workspace, next(batches)), settings=quick)
     assert_counters_are_right(workspace)

@@ -14,7 +14,7 @@ from desk.storage.settings import read_settings
 from desk.workspace import Workspace
 from explain.findings import label_words
 from ui.downloads import export_panel
-from ui.items import circumstances, local_time
+from ui.items import circumstances, local_time, suggested_in_words
 from ui.people import allowed, local_zone, reviewer
 from ui.text import shortened
 from ui.timeline import show_timeline
@@ -122,7 +122,7 @@ def _line(item: Item, verdict: Verdict) -> dict[str, str]:
         "Explanation": shortened(verdict.explanation, 2000),
         "Note": shortened(verdict.note, 2000),
         "How": circumstances(verdict),
-        "Suggested": verdict.suggestion or "",
+        "Suggested": suggested_in_words(verdict.suggestion),
         "Model": verdict.model or "",
         "Batch": item.batch,
         "Id": item.id,

@@ -1,7 +1,6 @@
 """An item's sources: their list, and the dialog in which one is judged."""
 
 from functools import partial
-from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -75,7 +74,7 @@ def _list(subject: Subject, pairs: list[Item]) -> None:
 def _name(source: Source) -> str:
     if source.cites:
         return f"This desk's item {source.cites}"
-    address = source.url and "".join(urlsplit(source.url.replace("[", "").replace("]", ""))[1:3])
+    address = source.url and source.url.partition("://")[2]
     return source.title or address or source.text[:200].strip() or "A picture"
 
 

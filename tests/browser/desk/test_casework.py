@@ -55,7 +55,10 @@ def test_a_source_is_judged_without_leaving_its_item_and_reaches_the_report(work
     written = report(page)
     shown = ["A shark swam on the M4</h1>", ">false<", "made in 2011", "<ol>", "The photo is a montage."]
     assert sorted(shown, key=written.index) == shown
-    assert "coastguard" not in written
+    with page.expect_download() as download:
+        press(page, "ClaimReview")
+    assert '"claimReviewed": "A shark swam on the M4"' in (markup := download.value.path().read_text("utf-8"))
+    assert "coastguard" not in written + markup
 
 
 def test_evidence_is_marked_and_unmarked_and_saved_with_the_verdict(workspace, new_page):
