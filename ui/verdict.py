@@ -71,6 +71,9 @@ def answer_form(
     shortcuts = dict(zip(ratings, RATING_KEYS, strict=False))
     whose = {"id": subject.id, "reviewer": subject.reviewer, "token": subject.token, "ratings": ratings}
     with st.form(key, enter_to_submit=False), st.container(gap="xsmall"):
+        place = st.empty()  # Always there, or the boxes would be made anew when an error comes.
+        if problem:
+            place.error(f"Not saved. {plain(problem)}")
         st.html(_HEADING.format(json.dumps(whose)))
         st.pills(
             "Rating",
@@ -120,8 +123,6 @@ def answer_form(
                         shortcut=shortcut,
                         width="stretch",
                     )
-        if problem:
-            st.error(f"Not saved. {plain(problem)}")
 
 
 def _pressed(

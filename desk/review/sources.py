@@ -53,7 +53,7 @@ def attach_source(workspace: Workspace, id: str, source: Source) -> Source:
 
 
 def change_source(workspace: Workspace, id: str, token: str, reviewer: str, **changes: Any) -> Source:
-    """Changes its `title`, `stance` or `quotes`, or whether it is `removed`, and nothing else."""
+    """Changes the named fields alone, so that two people's changes to one source both hold."""
     with store.writing(workspace) as connection:
         item = load(workspace, connection, id)
         if (source := next((each for each in item.sources if each.token == token), None)) is None:

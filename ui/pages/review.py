@@ -114,6 +114,7 @@ def _review(turn: Turn, item: Item, settings: Settings) -> None:
             show_paraphrases(subject, known.paraphrases)
         show_scoring(turn.workspace, None if hidden or seen else item)
     with shown:
+        _show_notice(turn)
         show_details(item, subject.seen)
         checks = partial(show_findings, subject, enquiry, known, key=key) if enquiry else lambda: None
         try:
@@ -150,32 +151,27 @@ def _erased(turn: Turn, item: Item, settings: Settings) -> None:
         answer_form(subject, subject.draft(), settings.ratings, lambda answer: None, lambda: False)
 
 
+def _show_notice(turn: Turn) -> None:
+    place = st.empty()
+    if turn.notice:
+        place.warning(plain(turn.notice))
+
+
 def _steps(turn: Turn) -> None:
     """Skip and undo, and what an undo would take back."""
     step = last_step(turn.workspace, turn.reviewer)
-    with st.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-            st.button(
-                "Skip", key=f"{turn.key}-skip", on_click=turn.skip, shortcut="S", disabled=not turn.item
-            )
-            st.button(
-                "Undo",
-                key=f"{turn.key}-undo",
-                on_click=turn.undo,
-                args=(step,),
-                shortcut="U",
-                disabled=not step,
-            )
-            told = plain(step_in_words(step)) if step else ""
-            st.caption(
-                ":orange[A key came as this item appeared, and was ignored.]" if turn.too_early else told
-            )
-        if turn.notice:
-            st.warning(plain(turn.notice))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.button("Skip", key=f"{turn.key}-skip", on_click=turn.skip, shortcut="S", disabled=not turn.item)
+        st.button(
+            "Undo", key=f"{turn.key}-undo", on_click=turn.undo, args=(step,), shortcut="U", disabled=not step
+        )
+        told = plain(step_in_words(step)) if step else ""
+        st.caption(":orange[A key came as this item appeared, and was ignored.]" if turn.too_early else told)
     turn.drawn_at = turn.drawn_at or time.monotonic()
 
 
 def _nothing_left(turn: Turn, *, searching: bool) -> None:
+    _show_notice(turn)
     if searching:
         st.info("No match is waiting for your verdict. Choose one to open it, or change the search.")
     else:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from desk.intake.limits import MAX_TEXT
 from desk.records import Item, Source
 from desk.review.rules import may_change_source, visible
 from desk.review.sources import as_pair, change_source, pairs_of, picture_of
@@ -42,7 +43,7 @@ def show_sources(subject: Subject) -> None:
             )
         if sources or pairs:
             with st.container(
-                height=92 if len(sources) + len(pairs) > IN_VIEW else "content", gap=None, border=False
+                height=84 if len(sources) + len(pairs) > IN_VIEW else "content", gap=None, border=False
             ):
                 _list(subject, pairs)
     if subject.dialog == DIALOG:
@@ -61,6 +62,7 @@ def _list(subject: Subject, pairs: list[Item]) -> None:
             type="tertiary",
             on_click=subject.open_dialog,
             args=(source.token,),
+            size="small",
         )
     for pair in pairs:
         settled = visible(pair, subject.reviewer).settled
@@ -131,6 +133,13 @@ def _judge(subject: Subject, item: Item, source: Source) -> None:
     elif source.text.strip():
         with st.container(height=300):
             marked(source.text)
+    elif not (source.cites or locked):
+        pasted = st.text_area(
+            "Paste its text, to keep it and quote from it", key=f"{key}-text", max_chars=MAX_TEXT
+        )
+        if st.button("Keep the text") and pasted.strip():
+            change(text=pasted.strip(), remarks="")
+            st.rerun()
     if picture := picture_of(source):
         show_picture(picture, key=key, blur=subject.blur)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -24,16 +24,18 @@ def report(page):
     return download.value.path().read_text(encoding="utf-8")
 
 
-def test_a_source_is_judged_without_leaving_its_item_and_reaches_the_report(workspace, new_page):
+def test_a_source_is_judged_without_leaving_its_item_and_reaches_the_report(workspace, server, new_page):
     add_cases(workspace, tip=Post(SHARK), other=Post("Another"))
     page = visit(new_page("Ada"), "/review", SHARK)
     note(page).fill("Ask the coastguard")
     page.get_by_role("textbox", name="The claim", exact=True).fill("A shark swam on the M4")
     wait_until(lambda: find_item(workspace, "tip").claim == "A shark swam on the M4")
     press(page, "Attach a source")
-    page.get_by_role("textbox", name="Its link").fill("https://example.org/check")
-    page.get_by_role("textbox", name="The source's text").fill("It rained 🌧 all day. The photo is a montage.")
+    page.get_by_role("textbox", name="Its link").fill(f"{server.url}/check")
     page.get_by_role("dialog").get_by_role("button", name="Attach", exact=True).click()
+    sees(page, "is a private address")
+    page.get_by_role("textbox", name="Paste its text").fill("It rained 🌧 all day. The photo is a montage.")
+    press(page, "Keep the text")
     page.get_by_role("checkbox", name="The photo is a montage.").click()
     wait_until(lambda: find_item(workspace, "tip").sources[0].quotes)
     page.get_by_role("radio", name="Refuted").click()
