@@ -6,7 +6,9 @@ import pytest
 from alembic import command, config
 from sqlalchemy import create_engine, inspect, make_url, text
 
-from desk.review.queue import Filters, list_items
+from desk.review.history import HistoryQuery, find_verdicts
+from desk.review.queue import Filters, list_items, next_item
+from desk.review.undoing import undo
 from desk.storage import store
 from desk.storage.loading import find_item
 from tests.desks import add_posts, assert_counters_are_right
@@ -56,6 +58,15 @@ def released(workspace):
                 text("INSERT INTO analyses (item, at, analysis) VALUES (:key, '2026-01-01 00:00:00', :json)"),
                 {"key": key, "json": json.dumps(analysis | {"doubt": doubt})},
             )
+        connection.execute(text("INSERT INTO holds VALUES (2, 'Ben', '2026-01-01 00:00:00')"))
+        connection.execute(
+            text(
+                "INSERT INTO verdicts (item, token, at, reviewer, text_label, sources, note, blind,"
+                " adjudicated) VALUES (1, 't', '2026-01-01 00:00:00', 'Ada', 'refuted', '[]', 'See the café',"
+                " false, false)"
+            )
+        )
+        connection.execute(text("INSERT INTO reviewers VALUES ('Ada', 1)"))
         indexes = {
             each["name"]: each.get("column_sorting") for each in inspect(connection).get_indexes("items")
         }
@@ -74,9 +85,16 @@ def test_a_pair_that_could_not_be_judged_is_sorted_as_doubtful(workspace, releas
 def test_keys_indexes_and_foreign_keys_outlast_the_migration(workspace, released):
     add_posts(workspace, 1)
     assert find_item(workspace, "p0").key == 4
+    undo(workspace, "Ada", "t")
     assert_counters_are_right(workspace)
     with store.writing(workspace) as connection:
         found = inspect(connection).get_indexes("items")
         assert released.items() <= {each["name"]: each.get("column_sorting") for each in found}.items()
         connection.execute(text("DELETE FROM items WHERE id = 'judged'"))
         assert connection.scalar(text("SELECT count(*) FROM analyses")) == 1
+
+
+def test_an_earlier_note_is_private_and_searchable_and_an_item_stays_in_hand(workspace, released):
+    ((_, verdict),) = find_verdicts(workspace, HistoryQuery(search="cafe"), "Ben", 10)
+    assert (verdict.note, verdict.explanation) == ("See the café", "")
+    assert next_item(workspace, "Ben", Filters()).id == "foreign"

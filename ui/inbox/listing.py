@@ -102,6 +102,8 @@ def _show_table(workspace: Workspace, view: View, page: Page, name: str | None) 
         row_height=table.ROW_HEIGHT,
         placeholder="",
     )
+    if shown.selection.columns:
+        st.caption("The order is chosen above the table, so that it holds for every page.")
     if click := st.session_state.get(f"{view.key}-open"):
         open_item(workspace, page.lines[click["row"]].item, toolbar_state())
     return [page.lines[row] for row in shown.selection.rows]
