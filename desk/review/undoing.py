@@ -26,8 +26,12 @@ class Step:
 
     @property
     def verdict(self) -> Verdict | None:
-        tokens = self.token, verdicts.copy_token(self.token, self.item.key)
-        return next((each for each in self.item.verdicts if each.token in tokens), None)
+        return next((each for each in self.item.verdicts if each.token == self.token_on(self.item.key)), None)
+
+    def token_on(self, key: int) -> str:
+        """That of the verdict which the step gave one of its items."""
+        judged = key == self.item.key and any(each.token == self.token for each in self.item.verdicts)
+        return self.token if judged else verdicts.copy_token(self.token, key)
 
 
 def last_step(workspace: Workspace, reviewer: str) -> Step | None:
@@ -47,18 +51,9 @@ def undo(workspace: Workspace, reviewer: str, token: str) -> str | None:
                 "Nothing was undone: that is no longer your last step. Its item was erased, "
                 "or you have done more in another window."
             )
-        rows = steps.rows_of(connection, token)
-        given = {each.token for each in step.item.verdicts}
-        for row in rows:
+        for row in steps.rows_of(connection, token):
             if step.kind in (StepKind.VERDICT, StepKind.SWEEP):
-                own = row["item"] == step.item.key and token in given
-                withdraw(
-                    workspace,
-                    connection,
-                    row["item"],
-                    token if own else verdicts.copy_token(token, row["item"]),
-                    reviewer,
-                )
+                withdraw(workspace, connection, row["item"], step.token_on(row["item"]), reviewer)
             if step.kind == StepKind.ASSIGNMENT or row["assignee"] == reviewer:
                 holds.assign(connection, [row["item"]], row["assignee"])
         steps.remove(connection, token)

@@ -130,15 +130,7 @@ def suggestion_of(prediction: Prediction) -> str | None:
 
 def _change(drawn: Item, item: Item, reviewer: str) -> str | None:
     """What is different about the item, of all that the reviewer may see and that bears on a verdict."""
-    if (
-        len(
-            {
-                (*each.case.texts.values(), *each.case.pictures.values(), *each.more_images)
-                for each in (drawn, item)
-            }
-        )
-        > 1
-    ):
+    if _content(drawn) != _content(item):
         return "An import added a text or a picture to this item"
     after = visible(item, reviewer)
     if differing := [each for each in after.verdicts if each not in drawn.verdicts]:
@@ -147,6 +139,10 @@ def _change(drawn: Item, item: Item, reviewer: str) -> str | None:
     if after.wording and after.wording not in drawn.wordings and after.wording.reviewer != reviewer:
         return f"{after.wording.reviewer} reworded the claim"
     return None
+
+
+def _content(item: Item) -> tuple[object, ...]:
+    return item.case.texts, item.case.pictures, item.more_images
 
 
 def _save(

@@ -10,7 +10,6 @@ from desk.review.inbox import Line
 from desk.review.rules import Visible, visible
 from engine.factify.records import PairAnalysis
 from engine.khicl.records import main_claim
-from engine.predictions import Prediction
 from explain.pair import wording
 from explain.post import priority
 from ui.pictures import address_of
@@ -41,19 +40,13 @@ def columns(open_key: str) -> dict[str, Any]:
 def as_row(line: Line, reviewer: str | None, blur: bool) -> dict[str, Any]:
     item = line.item
     seen = visible(item, reviewer)
+    picture = item.picture if isinstance(item.picture, Path) else None
     return {
         "Open": "Open",
-        "Picture": address_of(item.picture, THUMBNAIL_SIDE, blur=blur)
-        if isinstance(item.picture, Path)
-        else None,
-        "Claim": shortened((seen.wording and seen.wording.claim) or _claim(item, seen), 600)
-        or f"(no text) {item.id}",
+        "Picture": picture and address_of(picture, THUMBNAIL_SIDE, blur=blur),
+        "Claim": shortened(_claim(item, seen), 600) or f"(no text) {item.id}",
         "Priority": round(100 * seen.analysis.risk) if seen.analysis else None,
-        "Why": "Hidden: blind review"
-        if seen.hidden
-        else _reason(seen.analysis)
-        if seen.analysis
-        else item.problem or "Not scored yet",
+        "Why": _reason(item, seen),
         "Language": getattr(item.analysis, "language", None),
         "Copies": line.copies or None,
         "Earlier check": seen.earlier_check,
@@ -63,11 +56,17 @@ def as_row(line: Line, reviewer: str | None, blur: bool) -> dict[str, Any]:
 
 
 def _claim(item: Item, seen: Visible) -> str:
-    """The whole of a short text, since its one marked sentence may lack what it refers to."""
+    """As worded, or else as marked. A short text is given whole, since one sentence may lack its subject."""
+    if seen.wording and seen.wording.claim:
+        return seen.wording.claim
     return item.text if 0 < len(item.text.strip()) <= 200 else main_claim(item.text, seen.analysis)
 
 
-def _reason(analysis: Prediction) -> str:
+def _reason(item: Item, seen: Visible) -> str:
+    if seen.hidden:
+        return "Hidden: blind review"
+    if (analysis := seen.analysis) is None:
+        return item.problem or "Not scored yet"
     if analysis.kind == "post":
         return priority.reason(analysis) or priority.headline(analysis)
     pair = PairAnalysis.of(analysis)

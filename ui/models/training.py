@@ -12,6 +12,7 @@ from desk.scoring.catalogue import Slot
 from desk.states import JobState
 from desk.storage.loading import find_item
 from desk.workspace import Workspace
+from engine.cases import Question
 from engine.errors import FactloupeError
 from explain.findings import label_words
 from ui.jobs import watch_job
@@ -57,20 +58,22 @@ def show_training(workspace: Workspace, slot: Slot) -> None:
 
 def _show_doubted(workspace: Workspace, doubted: Sequence[LabelInDoubt]) -> None:
     """Those whose label is still the one that was doubted."""
-    entries = []
-    for each in doubted:
-        settled = (item := find_item(workspace, each.id)) and item.settled
-        doubted_now = (
-            (name for name, label in settled.by_question.items() if label == each.label) if settled else ()
-        )
-        if question := next((name for name in doubted_now if each.question in (None, name)), None):
-            entries.append(
-                (each.id, f"labelled {label_words(question, each.label)}; {each.likelihood:.0%} likely")
-            )
+    entries = [
+        (each.id, f"labelled {label_words(question, each.label)}; {each.likelihood:.0%} likely")
+        for each in doubted
+        if (question := _still_doubted(workspace, each))
+    ]
     st.markdown("**Check these again**" if doubted else "The model doubts none of the labels.")
     if gone := len(doubted) - len(entries):
         st.caption(f"{gone} of {len(doubted)} have since been changed or erased.")
     list_items(workspace, entries, "doubted")
+
+
+def _still_doubted(workspace: Workspace, doubt: LabelInDoubt) -> Question | None:
+    item = find_item(workspace, doubt.id)
+    labels = item.settled.by_question if item and item.settled else {}
+    unchanged = (question for question, label in labels.items() if label == doubt.label)
+    return next((question for question in unchanged if doubt.question in (None, question)), None)
 
 
 def _start(workspace: Workspace, work: Learning) -> None:

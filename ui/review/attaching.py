@@ -40,14 +40,9 @@ def ask_for_source(subject: Subject) -> None:
             picture=packed_picture(picture) if picture else None,
         )
         if read := _read(subject, source, file):
-            source = Source.model_validate(
-                dict(source)
-                | {
-                    "title": read.title[:300],
-                    "text": read.text,
-                    "remarks": without_flags(" ".join(read.notes)),
-                }
-            )
+            remarks = without_flags(" ".join(read.notes))
+            found = {"title": read.title[:300], "text": read.text, "remarks": remarks}
+            source = Source.model_validate(dict(source) | found)
         if source.is_empty:  # Before a case on Check is stored for it.
             raise FactloupeError("Give a link, a text, a file or a picture.")
         token = attach_source(subject.workspace, subject.stored(), source).token
