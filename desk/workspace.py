@@ -57,6 +57,11 @@ class Workspace:
         """What work under way would leave behind if it were killed, and notes of where the rest is."""
         return self.root / ".scratch"
 
+    @property
+    def uploads(self) -> Path:
+        """The files that are chosen on the Import page."""
+        return self.scratch / "uploads"
+
     def make(self, folder: Path) -> Path:
         """Creates one of its folders, and itself, for this user alone."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)

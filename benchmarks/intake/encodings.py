@@ -34,6 +34,13 @@ def is_right(rows: list[str], encoding: str) -> bool:
     return content.decode(encoding_of(io.BytesIO(content), None), "replace") == table
 
 
+def three_words(post: str) -> str:
+    """Around the first that is not ASCII."""
+    words = post.split(" ")
+    start = max(next(at for at, word in enumerate(words) if not word.isascii()) - 1, 0)
+    return " ".join(words[start : start + 3])
+
+
 def main(data: Path) -> None:
     print("| Encoding | Table | Read rightly |\n|---|---|---|")
     for encoding in POSTS:
@@ -41,6 +48,8 @@ def main(data: Path) -> None:
         kinds = {"One post": list(chunked(posts, 1)), "Three posts": list(chunked(posts, 3))}
         if encoding == "gb18030":
             kinds["A post's first five characters"] = [[post[:5]] for post in posts]
+        else:
+            kinds["Three words of a post"] = [[three_words(post)] for post in posts]
         for kind, tables in kinds.items():
             right = sum(is_right(rows, encoding) for rows in tables)
             print(f"| {encoding} | {kind} | {right:,} of {len(tables):,} |")

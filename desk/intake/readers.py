@@ -55,7 +55,8 @@ def source_rows(source: Source, *, ocr: bool = True) -> Generator[Row | Rejected
         layout, sound = lay_out(columns, mapping), [row for row in top if isinstance(row, Cells)]
         # Posts and pairs may be mixed, each row with its own columns.
         if layout.problem and all(lay_out(list(row.values), mapping).problem for row in sound):
-            has = f" The file has {listed(columns)}. If that is no header, give --header-row."
+            has = f" The file has {listed(columns)}. If that is no header, "
+            has += "give the header's row with --header-row, or 0 for none."
             raise FactloupeError(layout.problem + ("" if layout.doubts else has))
         for field, column in unread_columns(sound, layout, mapping).items():
             note = f"No column was read as the {field}. If {column!r} holds it, choose that, as in"

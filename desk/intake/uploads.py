@@ -26,11 +26,12 @@ _NAMED = (*PICTURE_SUFFIXES, *(f".{kind}" for kind in DOCUMENT_TYPES))
 
 
 class Upload:
-    """Its folder is deleted when the object is."""
+    """Its folder is deleted when the object is, or when any item is erased."""
 
-    def __init__(self, files: Sequence[tuple[str, IO[bytes]]]) -> None:
+    def __init__(self, workspace: Workspace, files: Sequence[tuple[str, IO[bytes]]]) -> None:
         named = [(name, file) for given, file in files if not is_litter(name := PureWindowsPath(given).name)]
         counts = Counter(folded(name) for name, _ in named)
+        self._workspace = workspace
         self.names = [name for name, _ in named]
         self._loose = {
             folded(n): n for n in self.names if n.lower().endswith(_NAMED) and counts[folded(n)] == 1
@@ -40,7 +41,7 @@ class Upload:
         """Files of a kind that no import reads."""
         zips = sum(name.lower().endswith(".zip") for name in self.names)
         try:
-            self._scratch = Scratch()
+            self._scratch = Scratch(workspace.make(workspace.uploads))
             self.root, self._arrivals = self._scratch.path / "files", self._scratch.path / "arrivals"
             self.root.mkdir()
             self._arrivals.mkdir()
@@ -57,6 +58,10 @@ class Upload:
         if self.ignored and len(self.ignored) == len(named):
             raise FactloupeError(f"{listed(self.ignored)} cannot be read. Use {USABLE}.")
         self.tables = [table.relative_to(self.root).as_posix() for table in _tables(self.root)]
+
+    @property
+    def erased(self) -> bool:
+        return not self.root.exists()
 
     def _place(self, path: Path, *, on_top: bool) -> None:
         if path.suffix.lower() == ".zip":
@@ -77,9 +82,9 @@ class Upload:
             path = path.with_stem(f"{path.stem}+")
         return path
 
-    def source(self, table: int | None, options: ReadOptions, workspace: Workspace) -> Source:
+    def source(self, table: int | None, options: ReadOptions) -> Source:
         """Of the table at this place in `tables`. Without one, the pictures are the posts."""
-        return source_in(self.root, table, options, self.moved(table, options), workspace)
+        return source_in(self.root, table, options, self.moved(table, options), self._workspace)
 
     def copy_to(self, folder: Path) -> None:
         """For a job, which outlasts the page."""

@@ -33,7 +33,8 @@ def erase_item(workspace: Workspace, id: str) -> int:
                 recount_copies(workspace, connection, group)
             if any(verdict["rating"] for verdict in stored.verdicts):  # It may have raised other posts.
                 rematches.add_unfinished_posts(connection)
-    shutil.rmtree(workspace.reports, ignore_errors=True)  # Any of them may quote its row.
+    for folder in (workspace.reports, workspace.uploads):  # Any of them may hold its row.
+        shutil.rmtree(folder, ignore_errors=True)
     with store.faults_explained():
         if not store.database(store.location(workspace)).clear_log():
             raise store.StorageError(

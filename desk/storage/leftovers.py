@@ -16,7 +16,7 @@ def clear_scratch(workspace: Workspace) -> None:
         backup.clear_destination(folder)
         pictures.settle(workspace, folder)
 
-    for parent in (None, workspace.models, workspace.graphs):
+    for parent in (None, workspace.uploads, workspace.models, workspace.graphs):
         clear_abandoned(parent)
     for parent in (workspace.root, workspace.scratch):
         clear_abandoned(parent, finish)

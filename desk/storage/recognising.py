@@ -55,7 +55,7 @@ class Recogniser:
         for draft in unsure:
             ids.update(draft.identity.former_ids if draft.identity else (), [_spare_id(draft)])
             ids.add(self._claims.get(draft.id, draft.id))
-        for key, rows in Counter(key for draft in unsure for key in _old_keys(draft)).items():
+        for key, rows in Counter(key for draft in unsure for key in self._old_keys(draft)).items():
             ids.update(self._oldest(key, rows + MOST_CANDIDATES))
         names = {name for draft in unsure for name in draft.pictures.values()}
         texts = {"", *(draft.values["text"] for draft in unsure if draft.pictures)}
@@ -92,7 +92,7 @@ class Recogniser:
             for name in draft.pictures.values()
             for id in self._by_picture.get((text, name), ())
         ]
-        old = (id for key in _old_keys(draft) for id in self._oldest(key, MOST_CANDIDATES))
+        old = (id for key in self._old_keys(draft) for id in self._oldest(key, MOST_CANDIDATES))
         for ids in (shared, identity.former_ids, old):
             if found := self._likest(draft, ids):
                 self._claims[draft.id] = found.id
@@ -102,6 +102,15 @@ class Recogniser:
             draft.values["id"] = _spare_id(draft)
             return self._known.get(draft.id)
         return None
+
+    def _old_keys(self, draft: Draft) -> set[bytes]:
+        """With and without each part whose column may not have been mapped."""
+        if not self._old:
+            return set()
+        text, document = (draft.values[name] for name in TEXTS)
+        keys = {_old_key(text, document, columns) for columns in (draft.columns, {})}
+        keys |= {_old_key("", document, draft.columns), _old_key(text, "", draft.columns)}
+        return keys - {_old_key("", "", {})}
 
     def _oldest(self, key: bytes, count: int) -> Iterator[str]:
         ids = (self._old or {}).get(key, [])
@@ -150,14 +159,6 @@ def _spare_id(draft: Draft) -> str:
     """For a row whose id is that of other files with the same names."""
     content = _digest(draft.id, draft.values["document"], *draft.pictures.values())
     return f"{draft.id.rpartition('-')[0]}-{content.hex()[:20]}"
-
-
-def _old_keys(draft: Draft) -> set[bytes]:
-    """With and without each part whose column may not have been mapped."""
-    text, document = (draft.values[name] for name in TEXTS)
-    keys = {_old_key(text, document, columns) for columns in (draft.columns, {})}
-    keys |= {_old_key("", document, draft.columns), _old_key(text, "", draft.columns)}
-    return keys - {_old_key("", "", {})}
 
 
 def _old_key(text: str, document: str, columns: dict[str, str]) -> bytes:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from desk.jobs.importing import ImportFile
 from desk.jobs.queues import recent
+from desk.storage.erasure import erase_item
 from desk.storage.loading import every_item
 from engine.cases import Post
 from tests.desks import add_cases
@@ -109,3 +110,18 @@ def test_the_page_asks_for_an_odd_text_column_takes_an_encoding_and_ignores_row_
     expect(page.get_by_text("Да нет").or_(page.get_by_text("Паром затонул")).first).to_be_visible()
     expect(page).to_have_url(re.compile("review"))
     expect(page.get_by_text("Of another sheet")).to_be_hidden()
+
+
+def test_erasing_an_item_takes_the_files_that_are_still_chosen(server, page, workspace, tmp_path):
+    server.start()
+    (button := choose_table(page, tmp_path, 2)).click()
+    expect(page.get_by_text("2 imported, 0 already present")).to_be_visible()
+    assert list(workspace.uploads.rglob("posts.csv"))
+
+    erase_item(workspace, "p1")
+    button.click()
+    expect(page.get_by_text("An item was erased")).to_be_visible()
+    assert not list(workspace.root.rglob("posts.csv"))
+    assert [item.id for item in every_item(workspace)] == ["p0"]
+    page.locator("input[type=file]").set_input_files(write(tmp_path, "more.txt", "A tip\nAnother tip"))
+    expect(page.get_by_text("The first 2 rows")).to_be_visible()

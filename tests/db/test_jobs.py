@@ -40,7 +40,7 @@ def submit_table(workspace, rows, token=None):
     work = ImportFile(
         by=None, table=0, moved={}, options={}, batch="batch", fetch_urls=False, with_history=False
     )
-    submit(workspace, work, token, Upload([("a.csv", io.BytesIO(table.encode()))]).copy_to)
+    submit(workspace, work, token, Upload(workspace, [("a.csv", io.BytesIO(table.encode()))]).copy_to)
     return recent(workspace, ImportFile)[-1].token
 
 

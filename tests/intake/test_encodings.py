@@ -57,3 +57,13 @@ def test_a_mark_is_no_letter_and_a_wrong_choice_is_noticed(tmp_path):
 def test_an_unknown_encoding_is_refused(tmp_path, name):
     with pytest.raises(FactloupeError, match="no encoding"):
         read(write(tmp_path, "a.csv", "text\nA"), encoding=name)
+
+
+@pytest.mark.parametrize("text", ["Паром затонул", "渡轮沉没了", "Il a été arrêté à Noël"])
+@pytest.mark.parametrize("broken", [b"\xe9", "🔥".encode()[:3]])
+def test_a_broken_character_in_utf_8_spoils_only_its_own_row(tmp_path, text, broken):
+    content = b"text\nCut " + broken + f" short\n{text}\n".encode()
+    (cut, whole), notes = read_with_notes(write(tmp_path, "a.csv", content))
+    assert (whole.case.text, whole.warnings, notes) == (text, (), "")
+    assert "damaged" in cut.warnings[0]
+    assert text in next(iter(read_entries(write(tmp_path, "a.txt", content)))).text

@@ -96,3 +96,9 @@ def test_an_old_page_that_is_laid_out_with_tables_keeps_its_article():
     html = f"<table><tr><td><h1>The harbour and its ferries</h1></td></tr></table><table><tr>{cells}</table>"
     text = extract_text("a.html", html.encode()).text
     assert (text.count("lighthouse"), "Sport" in text) == (3, False)
+
+
+def test_a_rating_that_names_no_claim_is_read_once_and_is_no_fact_check():
+    review = json.dumps({"@type": "ClaimReview", "reviewRating": {"alternateName": "Misleading"}})
+    found = extract_text("a.html", page(f'<script type="application/ld+json">{review}</script>' * 2).encode())
+    assert (found.text.count("is rated Misleading"), found.checks) == (1, ())

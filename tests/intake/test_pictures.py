@@ -83,8 +83,8 @@ def test_uploaded_pictures_are_found_by_name_unless_two_paths_share_it(workspace
         "1.png": picture(),
         "z.zip": zipped({"more/z.png": picture()}),
     }
-    upload = Upload([(name, io.BytesIO(content)) for name, content in files.items()])
-    rows = list(source_rows(upload.source(0, ReadOptions(), workspace)))
+    upload = Upload(workspace, [(name, io.BytesIO(content)) for name, content in files.items()])
+    rows = list(source_rows(upload.source(0, ReadOptions())))
     assert [row.case.image is not None for row in rows] == [True, False, False, True]
     assert "june/1.png" in rows[2].warnings[0]
 
@@ -98,8 +98,8 @@ def test_case_accents_and_litter_stop_no_upload_and_unused_pictures_are_listed(w
         "Thumbs.db": b"x",
         "clip.mp4": b"x",
     }
-    upload = Upload([(name, io.BytesIO(content)) for name, content in files.items()])
-    source = upload.source(0, ReadOptions(), workspace)
+    upload = Upload(workspace, [(name, io.BytesIO(content)) for name, content in files.items()])
+    source = upload.source(0, ReadOptions())
     assert [row.case.image.name for row in source_rows(source)] == ["IMG_7.JPG", "cafe\u0301.png"]
     assert (upload.ignored, "1 ('spare.png')" in " ".join(source.notes)) == (["clip.mp4"], True)
 

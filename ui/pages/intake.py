@@ -46,11 +46,15 @@ _DOUBLE_CLICK_SECONDS = 0.5
 
 
 def page() -> None:
-    workspace = Workspace.find()
+    workspace, notice = Workspace.find(), st.empty()
+    if "upload" in st.session_state and st.session_state["upload"][1].erased:
+        st.session_state["uploader"] = new_token()  # Only a new key empties it.
+        notice.info("An item was erased, and with it the files that were chosen here. Choose them again.")
     files = st.file_uploader(
         "A table (CSV, TSV, XLSX, JSON, JSONL) with its pictures and documents, a list of tips, "
         "a chat's export, a ZIP, or pictures alone",
         accept_multiple_files=True,
+        key=st.session_state.get("uploader"),
     )
     if not files:
         st.session_state.pop("upload", None)
@@ -70,7 +74,7 @@ def page() -> None:
     key = "".join(file.file_id for file in files)
     if st.session_state.get("upload", (None,))[0] != key:
         with st.spinner("Opening the files"):
-            st.session_state["upload"] = key, Upload([(file.name, file) for file in files])
+            st.session_state["upload"] = key, Upload(workspace, [(file.name, file) for file in files])
     upload: Upload = st.session_state["upload"][1]
     if upload.ignored:
         st.caption(plain(f"Left out, since no import reads such files: {listed(upload.ignored)}."))
@@ -80,7 +84,7 @@ def page() -> None:
         table = st.selectbox(several, range(len(upload.tables)), format_func=upload.tables.__getitem__)
     key = f"{key}-{table}"
 
-    source = upload.source(table, _options(key), workspace)
+    source = upload.source(table, _options(key))
     seen = preview(source)
     if table is None and seen.problem:
         st.error("These files hold no table and no picture. Documents go to the Library, or to Check.")
@@ -179,7 +183,10 @@ def _import(
     workspace: Workspace, upload: Upload, table: int | None, seen: Preview, name: str, key: str
 ) -> None:
     def start(token: str, **mapping: str) -> None:
-        if time.monotonic() < st.session_state.get("import asked", 0) + _DOUBLE_CLICK_SECONDS:
+        if (
+            upload.erased
+            or time.monotonic() < st.session_state.get("import asked", 0) + _DOUBLE_CLICK_SECONDS
+        ):
             return
         _mapping(key).update(mapping)
         work = ImportFile(

@@ -25,7 +25,6 @@ def page_checks(page: HtmlElement) -> tuple[list[FactCheck], str, str]:
             }
         )
         for check in checks_in(declared)
-        if check.claim
     ]
     return checks, title, url
 

@@ -51,10 +51,11 @@ def read_archive(content: bytes, findings: Findings) -> None:
 def _read(html: str, frames: Mapping[str, str], findings: Findings) -> None:
     if (page := _parsed(html)) is None:
         return
-    findings.checks, findings.title, findings.url = page_checks(page)
-    for check in findings.checks:
-        if check.rating:
-            findings.add(f"The claim that {check.claim.rstrip('. ')} is rated {check.rating.rstrip('. ')}.")
+    checks, findings.title, findings.url = page_checks(page)
+    findings.checks = [check for check in checks if check.claim]
+    for claim, rating in dict.fromkeys((each.claim.rstrip(". "), each.rating) for each in checks):
+        if rating:
+            findings.add(f"The claim that {claim or 'this page checks'} is rated {rating.rstrip('. ')}.")
     drop_unseen(page, findings)
     article = trafilatura.extract(deepcopy(page), include_comments=False, fast=True) or ""
     _open_frames(page, frames)
