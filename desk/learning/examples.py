@@ -1,14 +1,11 @@
 """Labelled examples, from files or from the desk's own verdicts."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from scipy.cluster.hierarchy import DisjointSet
-
-from desk.duplicates import fingerprints
+from desk.duplicates.linking import copy_groups
 from desk.records import Labels
 from desk.rows import Row
 from desk.scoring.catalogue import Slot, slot_for
@@ -16,9 +13,8 @@ from desk.storage.loading import every_item
 from desk.storage.pictures import is_intact
 from desk.workspace import Workspace
 from engine.cases import Case, Example, PairExample, Post, PostExample
-from engine.errors import FactloupeError, PictureError
+from engine.errors import FactloupeError
 from engine.pictures import picture_digest
-from engine.records import Picture
 
 AUXILIARY_WEIGHT = 0.25
 
@@ -91,45 +87,10 @@ def readable(labelled: Iterable[LabelledRow], warn: Callable[[str], object]) -> 
     return kept
 
 
-def copy_groups(texts: Sequence[str], pictures: Sequence[Picture | None]) -> list[int]:
-    """For each position, the first one that is linked to it by near-copies of a text or a picture."""
-    groups = DisjointSet(range(len(texts)))
-    text_prints = [fingerprints.text_fingerprint(text) for text in texts]
-    picture_prints = [_picture_fingerprint(picture) for picture in pictures]
-    kinds = [
-        (text_prints, fingerprints.text_buckets, fingerprints.text_buckets, fingerprints.same_text),
-        (
-            picture_prints,
-            fingerprints.picture_buckets,
-            fingerprints.picture_probes,
-            fingerprints.same_picture,
-        ),
-    ]
-    for prints, buckets, probes, same in kinds:
-        earlier: defaultdict[int, list[tuple[int, bytes]]] = defaultdict(list)
-        for position, own in enumerate(prints):
-            if own is None:
-                continue
-            for other, theirs in {entry for probe in probes(own) for entry in earlier.get(probe, ())}:
-                if not groups.connected(position, other) and same(own, theirs):
-                    groups.merge(position, other)
-            for bucket in buckets(own):
-                earlier[bucket].append((position, own))
-    first = {groups[min(subset)]: min(subset) for subset in groups.subsets()}
-    return [first[groups[position]] for position in range(len(texts))]
-
-
 def case_digest(case: Case) -> str:
     """Tells later which cases a model has learned from, without keeping them."""
     pictures = map(picture_digest, filter(None, case.pictures.values()))
     return _digest(case.text, case.texts.get("document", ""), *pictures)
-
-
-def _picture_fingerprint(picture: Picture | None) -> bytes | None:
-    try:
-        return fingerprints.picture_fingerprint(picture) if picture else None
-    except PictureError:
-        return None
 
 
 def _example(case: Case, labels: Labels, group: str, columns: dict[str, str]) -> Example | None:

@@ -2,12 +2,13 @@ import threading
 
 import pytest
 
+from desk.duplicates.linking import copy_groups
 from desk.jobs import records
 from desk.jobs.queues import cancel, recent, submit
 from desk.jobs.retraining import Recheck, Retrain
 from desk.jobs.runner import run_next
 from desk.learning import lineage, training
-from desk.learning.examples import copy_groups, from_verdicts
+from desk.learning.examples import from_verdicts
 from desk.learning.lineage import Lineage
 from desk.review.verdicts import correct_entities
 from desk.scoring.catalogue import SLOTS, in_use
