@@ -6,6 +6,7 @@ import sys
 import typer
 
 from cli import admin
+from cli.doctor import doctor
 from cli.export import export
 from cli.graph import graph
 from cli.intake import import_file
@@ -29,6 +30,7 @@ app.command()(score)
 app.command()(score_queue)
 app.command()(train)
 app.command()(evaluate)
+app.command()(doctor)
 app.command()(admin.backup)
 app.command()(admin.restore)
 app.command()(admin.erase)

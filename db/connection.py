@@ -81,6 +81,11 @@ class Database:
             connection.exec_driver_sql(f"PRAGMA busy_timeout={READER_SECONDS * 1000:.0f}")
             return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
+    def is_intact(self) -> bool:
+        """Reads all of SQLite's pages. PostgreSQL looks after its own."""
+        with self.reading() as connection:
+            return not is_sqlite(connection) or connection.scalar(text("PRAGMA quick_check(1)")) == "ok"
+
     def close(self) -> None:
         self.engine.dispose()
 

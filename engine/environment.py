@@ -22,6 +22,7 @@ class Environment:
     ray_address: str | None
     backbones: Path | None
     feature_cache: Path | None
+    device: str | None
     precision: str | None
     uofa_backbone: str
     feed_url: str
@@ -45,6 +46,7 @@ def environment() -> Environment:
         ray_address=given["ray_address"],
         backbones=path("backbones"),
         feature_cache=path("feature_cache"),
+        device=given["device"],
         precision=given["precision"],
         uofa_backbone=given["uofa_backbone"] or "resnet",
         feed_url=given["feed_url"] or FEED_URL,

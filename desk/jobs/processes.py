@@ -5,7 +5,6 @@ memory would take the server with it.
 """
 
 import logging
-import os
 import subprocess
 import sys
 import tempfile
@@ -29,6 +28,7 @@ from desk.workspace import Workspace
 from engine.backbones.downloads import DOWNLOADS
 from engine.errors import ModelError
 from engine.records import Record
+from engine.subprocesses import start_module
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -79,20 +79,13 @@ class Worker:
         with self._starting:
             if self._is_alive():
                 return
-            # With -P and this path it imports the server's code, not a `desk` in the current folder.
-            command = [sys.executable, "-P", "-m", "desk.jobs.worker", self.name]
-            paths = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
+            arguments = [self.name]
             private = tempfile.TemporaryDirectory(prefix="factloupe-")
             if self.name == MODEL_PROCESS:
                 pipe = rf"\\.\pipe\{Path(private.name).name}"
                 self._address = pipe if sys.platform == "win32" else f"{private.name}/socket"
-                command.append(self._address)
-            self._process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
-            )
+                arguments.append(self._address)
+            self._process = start_module("desk.jobs.worker", *arguments)
             self._read_status(self._process)
             threading.Thread(target=self._watch, args=(self._process, private), daemon=True).start()
 

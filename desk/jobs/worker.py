@@ -28,6 +28,7 @@ from desk.workspace import Workspace
 from engine.backbones.downloads import DOWNLOADS
 from engine.environment import environment
 from engine.errors import FactloupeError, ModelError
+from engine.subprocesses import take_stdout
 
 NICENESS = 5
 """The pages come first. Much more would starve a process that holds the database's lock or a turn."""
@@ -36,7 +37,6 @@ LINGER_SECONDS = 20
 LONGEST_PAUSE_SECONDS = 60
 
 _log = logging.getLogger("desk.jobs.worker")
-_device = ""
 
 
 def _run_queue(workspace: Workspace, kinds: Sequence[type[Work]], linger: float) -> None:
@@ -63,14 +63,11 @@ def _listen(listener: Listener) -> None:
 
 
 def _answer(connection: Connection) -> None:
-    global _device
     with suppress(EOFError, OSError), connection:  # The caller has gone.
         try:
             call = connection.recv()
             with TURNS.taken(background=False):
                 result = call()
-                if name := getattr(sys.modules.get("engine.backbones.device"), "device_name", None):
-                    _device = name()
             connection.send((result, None))
         except FactloupeError as error:
             connection.send((None, error))
@@ -84,7 +81,8 @@ def _answer(connection: Connection) -> None:
 def _report(pipe: int, key: str) -> None:
     with suppress(OSError):
         while True:
-            status = WorkerStatus(key=key, device=_device, downloads=dict(DOWNLOADS))
+            device = getattr(sys.modules.get("engine.backbones.device"), "status", "")  # It imports torch.
+            status = WorkerStatus(key=key, device=device, downloads=dict(DOWNLOADS))
             os.write(pipe, status.model_dump_json().encode() + b"\n")
             time.sleep(POLL_SECONDS)
     os._exit(0)
@@ -103,8 +101,7 @@ def _start(function: Callable[..., None], *arguments: object) -> threading.Threa
 
 
 def main(name: str, address: str | None = None) -> None:
-    pipe, key = os.dup(1), secrets.token_hex()
-    os.dup2(2, 1)  # Libraries print too.
+    pipe, key = take_stdout(), secrets.token_hex()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(NICENESS)

@@ -1,7 +1,6 @@
 """Sends each post or pair to the model in use for it."""
 
 import logging
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +15,7 @@ from engine.predictions import Prediction
 from engine.records import Progress, quietly
 from engine.registry import load_model
 
-OUT_OF_MEMORY = 'The GPU is out of memory. Free some, or set CUDA_VISIBLE_DEVICES="" to use the CPU.'
+OUT_OF_MEMORY = "The GPU is out of memory. Free some, or set FACTLOUPE_DEVICE=cpu."
 
 _PLAIN_CASES: dict[Task, Case] = {
     "post": Post("The bridge is open."),
@@ -46,6 +45,10 @@ def predict(
             found = _isolating_faults(load_model(folder), [cases[at] for at in positions], context)
         except FactloupeError as error:
             found = [Unscored(str(error), lasting=False)] * len(positions)
+        except RuntimeError as error:  # The model itself may not fit.
+            if not _is_out_of_memory(error):
+                raise
+            found = [Unscored(OUT_OF_MEMORY, lasting=False)] * len(positions)
         results |= zip(positions, found, strict=True)
     return [results[at] for at in range(len(cases))]
 
@@ -83,7 +86,7 @@ def _failure(model: Model[Case], error: Exception, context: Context) -> Unscored
     """Explains the failure of one case. An unforeseen one is the model's if a plain case fails too."""
     if isinstance(error, PictureError):
         return Unscored(str(error), lasting=True)
-    if (torch := sys.modules.get("torch")) and isinstance(error, torch.OutOfMemoryError):
+    if _is_out_of_memory(error):
         return Unscored(OUT_OF_MEMORY, lasting=False)
     _log.error("%s failed on a %s", model.version, model.task, exc_info=error)
     name = type(error).__name__
@@ -92,3 +95,9 @@ def _failure(model: Model[Case], error: Exception, context: Context) -> Unscored
     except Exception as again:
         raise ModelError(f"The model {model.version} cannot run ({name}). The log has more.") from again
     return Unscored(f"The model failed on this item ({name}). The log has more.", lasting=True)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    from engine.backbones.device import is_out_of_memory  # It imports torch.
+
+    return is_out_of_memory(error)

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from db import copying, items
+from db import copying
 from db.connection import Database
 from desk.storage import store
-from desk.storage.pictures import is_intact
+from desk.storage.pictures import with_broken_pictures
 from desk.workspace import Workspace
 from engine.atomic import atomic_file
 from engine.errors import FactloupeError
@@ -47,7 +47,7 @@ def back_up(workspace: Workspace, archive: Path) -> list[str]:
         cause = "The disk is full" if error.errno in store.FULL_DISK else error.strerror
         place = error.filename if str(error.filename).startswith(f"{workspace.root}{os.sep}") else folder
         raise FactloupeError(f"The backup was not written. {cause}: {place}.") from error
-    return _with_broken_pictures(workspace)
+    return with_broken_pictures(workspace)
 
 
 def _write_archive(workspace: Workspace, scratch: Path, archive: Path) -> None:
@@ -80,14 +80,6 @@ def _files(workspace: Workspace) -> Iterator[Path]:
         )
         if file.is_file() and not skipped:
             yield file
-
-
-def _with_broken_pictures(workspace: Workspace) -> list[str]:
-    with store.reading(workspace) as connection:
-        names = items.picture_names(connection)
-    broken = [name for name in names if not is_intact(workspace.images / name)]
-    with store.reading(workspace) as connection:  # Afresh, so that an item erased meanwhile is not named.
-        return list(items.having_pictures(connection, broken).values())
 
 
 def clear_destination(note: Path) -> None:

@@ -11,6 +11,8 @@ from desk.storage.loading import NoSuchItemError
 from desk.storage.pictures import changing_pictures
 from desk.workspace import Workspace
 
+_UNFINISHED = "erasing-"
+
 
 def erase_item(workspace: Workspace, id: str) -> int:
     """With its verdicts, analyses, corrections, fingerprints and the pairs made from it.
@@ -19,7 +21,7 @@ def erase_item(workspace: Workspace, id: str) -> int:
     only finished an erasure that had failed. It returns only once the text is overwritten.
     """
     clear_scratch(store.require(workspace))
-    unfinished = workspace.scratch / f"erasing-{hashlib.sha256(ascii(id).encode()).hexdigest()}"
+    unfinished = workspace.scratch / f"{_UNFINISHED}{hashlib.sha256(ascii(id).encode()).hexdigest()}"
     with changing_pictures(workspace) as changes, store.writing(workspace) as connection:
         doomed = items.with_ids(connection, [id, *items.derived_ids(connection, id)])
         if not doomed and not unfinished.exists():
@@ -44,3 +46,7 @@ def erase_item(workspace: Workspace, id: str) -> int:
             )
         unfinished.unlink(missing_ok=True)
     return len(doomed)
+
+
+def unfinished_erasures(workspace: Workspace) -> int:
+    return len(list(workspace.scratch.glob(f"{_UNFINISHED}*")))

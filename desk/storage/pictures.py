@@ -34,6 +34,15 @@ def is_intact(path: Path) -> bool:
     return False
 
 
+def with_broken_pictures(workspace: Workspace) -> list[str]:
+    """The ids of the items that have a picture which is missing or damaged."""
+    with store.reading(workspace) as connection:
+        names = items.picture_names(connection)
+    broken = [name for name in names if not is_intact(workspace.images / name)]
+    with store.reading(workspace) as connection:  # Afresh, so that an item erased meanwhile is not named.
+        return list(items.having_pictures(connection, broken).values())
+
+
 class PictureChanges:
     """Pictures on their way into or out of the workspace, in a scratch folder that is made when needed."""
 

@@ -14,13 +14,14 @@ from desk.workspace import Workspace
 from engine.environment import environment
 from engine.errors import FactloupeError
 
+DAMAGED = "The database is damaged. Restore a backup with `factloupe restore`."
 _ADVICE = {
     "SQLITE_FULL": "The disk is full. Free some space and try again.",
     "SQLITE_IOERR": "The disk cannot be written to, and may be full. Check it and try again.",
     "SQLITE_BUSY": "Another program has locked the database. Close it and try again.",
     "SQLITE_READONLY": "The database is read-only. Make the workspace writable, or choose another.",
     "SQLITE_CANTOPEN": "The database cannot be opened. Check the workspace's permissions.",
-    "SQLITE_CORRUPT": "The database is damaged. Restore a backup with `factloupe restore`.",
+    "SQLITE_CORRUPT": DAMAGED,
     "SQLITE_NOTADB": "factloupe.db is not a database. Restore a backup with `factloupe restore`.",
 }
 FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -9,7 +9,7 @@ from typing import Any
 
 import transformers
 from huggingface_hub import snapshot_download
-from huggingface_hub.errors import LocalEntryNotFoundError
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 from tqdm import tqdm
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
@@ -58,6 +58,10 @@ def tokenizer(backbone: Backbone) -> PreTrainedTokenizerBase:
         return _tokenizer(backbone.name, backbone.commit)
 
 
+def is_here(backbone: Backbone) -> bool:
+    return _folder(backbone.name, backbone.commit) is not None
+
+
 def _check(backbone: Backbone, loaded: PreTrainedModel) -> None:
     """Raises unless the model has the labels and the layer that are asked for. A folder may hold anything."""
     labels = [label for _, label in sorted(loaded.config.id2label.items())]
@@ -89,7 +93,7 @@ def _tokenizer(name: str, commit: str | None) -> PreTrainedTokenizerBase:
 def _load(name: str, commit: str | None, architecture: str, **options: object) -> Any:
     try:
         return getattr(transformers, architecture).from_pretrained(
-            _folder(name, commit), trust_remote_code=False, **options
+            _folder(name, commit) or _download(name, commit), trust_remote_code=False, **options
         )
     except Exception as error:  # The hub, the HTTP client and safetensors share no base class.
         raise ModelError(
@@ -98,16 +102,16 @@ def _load(name: str, commit: str | None, architecture: str, **options: object) -
         ) from error
 
 
-def _folder(name: str, commit: str | None) -> Path:
-    """Where the backbone's files are. The network is asked only if some are not there yet."""
+def _folder(name: str, commit: str | None) -> Path | None:
+    """Where the backbone's files are, if they are all here."""
     local = Path(environment().backbones or "", name)
     if (local / "config.json").exists():
         return local
     try:
         cached = Path(snapshot_download(name, revision=commit, allow_patterns=_FILES, local_files_only=True))
-    except LocalEntryNotFoundError:
-        return _download(name, commit)
-    return cached if (cached / "model.safetensors").exists() else _download(name, commit)
+    except (LocalEntryNotFoundError, HFValidationError):
+        return None
+    return cached if (cached / "model.safetensors").exists() else None
 
 
 def _download(name: str, commit: str | None) -> Path:

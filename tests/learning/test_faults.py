@@ -1,4 +1,5 @@
 from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -29,19 +30,35 @@ def test_a_damaged_or_missing_picture_stops_only_its_own_post(tiny_desk, tmp_pat
     assert "gone.jpg" in missing.cause
 
 
+NO_MEMORY = [
+    torch.OutOfMemoryError(),
+    RuntimeError("MPS backend out of memory (MPS allocated: 8.9 GB, other allocations: 1.2 MB)"),
+    RuntimeError("Invalid buffer size: 12.00 GiB"),
+]
+
+
+@pytest.mark.parametrize("error", NO_MEMORY)
 @pytest.mark.parametrize("room", [0, 2])
-def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, monkeypatch, room):
+def test_a_gpu_out_of_memory_gets_smaller_batches_and_then_a_message(tiny_desk, monkeypatch, room, error):
     model = load_model(in_use(tiny_desk, SLOTS["en"]))
     judge = model.rumor.predict
 
     def cramped(posts, context):
         if len(posts) > room:
-            raise torch.OutOfMemoryError
+            raise error
         return judge(posts, context)
 
     monkeypatch.setattr(model.rumor, "predict", cramped)
     results = predict(tiny_desk, [tiny.post(seed) for seed in range(5)])
     assert ["out of memory" in getattr(each, "cause", "") for each in results] == [room == 0] * 5
+    assert not any(getattr(each, "lasting", False) for each in results)
+
+
+@pytest.mark.parametrize("error", NO_MEMORY)
+def test_a_model_that_does_not_fit_says_so(tiny_desk, monkeypatch, error):
+    monkeypatch.setattr("desk.scoring.predicting.load_model", Mock(side_effect=error))
+    (result,) = predict(tiny_desk, [tiny.post(1)])
+    assert ("out of memory" in result.cause, result.lasting) == (True, False)
 
 
 @pytest.mark.parametrize(("breaks_on", "scored"), [("p17", 39), ("", 0)])
