@@ -39,7 +39,7 @@ def examples() -> dict[str, Case]:
 
 def scores(cases: dict[str, Case], *, explain: bool) -> dict[str, float]:
     """Every probability. To `explain` a case takes gradients, for which a device may lack an operation."""
-    found, context = {}, Context()
+    found, context = dict[str, float](), Context()
     for model in (load_model(ASSETS / "models" / name) for name in MODELS):
         own = {id: case for id, case in cases.items() if case.task == model.task}
         predictions = dict(zip(own, model.predict(list(own.values()), context), strict=True))
