@@ -5,6 +5,7 @@ The core graph is linked without them, as the models that were trained on it exp
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from engine.entities.names import Name
 from engine.entities.nouns import tokens_of
@@ -16,12 +17,14 @@ from engine.graph.words import lexicon, name_key
 
 SMALL_TOWN, VILLAGE = 5.3, 4.6
 """The priors of towns of 200,000 and of 40,000."""
+KNOWN = 5.0
 SURELY_A_NAME = 0.7
 EVERYDAY = 4.6
 """The Zipf frequency from which words meet by chance, and make no name without their capitals."""
 _DATE = re.compile(r"(january|march|april|may|june|july|august|(sept|nov|dec)ember) \d", re.IGNORECASE)
 _STORM = re.compile(r"\b(hurricane|typhoon|cyclone|storm) $", re.IGNORECASE)
 _TITLE = re.compile(r"(pres|president|king|sen|senator|gov|governor|speaker|mr|mrs|dr)\.? ", re.IGNORECASE)
+_AMERICAN = re.compile(r"\b(county|governor|senat(e|or)|president-elect|republican|democrat)", re.IGNORECASE)
 _JOINT = re.compile(r"/|-(?=[a-z]{4})|(?<=\w\w\w)\. ")
 
 
@@ -36,13 +39,18 @@ def vetted(graph: Graph, prose: Prose, names: Sequence[Name], mentions: Sequence
             else _parts(graph, prose, mention)
         )
     ]
-    for missed in _missed(graph, prose):
+    for missed in chain(_missed(graph, prose), _doubted(graph, prose, names)):
         covered = [each for each in found if each.start < missed.end and missed.start < each.end]
-        if all(
-            missed.start <= each.start and each.end <= missed.end and not _proper(each) for each in covered
-        ):
+        within = all(
+            missed.start <= each.start and (each.end <= missed.end or _known(missed)) for each in covered
+        )
+        if within and not any(map(_proper, covered)):
             found = [*(each for each in found if each not in covered), missed]
-    return found
+    return [_at_home(mention, found, prose) for mention in found]
+
+
+def _known(mention: Mention) -> bool:
+    return mention.senses[0].node.kind == "person" and mention.senses[0].prior >= CHOSEN
 
 
 def _proper(mention: Mention) -> bool:
@@ -73,7 +81,7 @@ def _parts(graph: Graph, prose: Prose, mention: Mention) -> Iterator[Mention]:
     start = title.end() if (title := _TITLE.match(label)) else 0
     joint = _JOINT.search(label, start)
     part = label[start : joint.start() if joint else None]
-    after_article = prose.text[: mention.start].lower().endswith("the ")
+    after_article = prose.text[: mention.start].lower().endswith(("the ", "u.s. "))
 
     def meant(sense: Sense) -> bool:
         if part != label:
@@ -83,7 +91,8 @@ def _parts(graph: Graph, prose: Prose, mention: Mention) -> Iterator[Mention]:
 
     senses = list(filter(meant, graph.senses(part)))
     if not senses:
-        yield mention
+        bare = label.lstrip(". ")  # What is left of "U.S." before a name.
+        yield mention._replace(start=mention.end - len(bare), label=bare)
         return
     yield Mention(mention.start + start, mention.start + start + len(part), part, senses)
     if joint and (rest := label[joint.end() :])[:1].isupper():
@@ -110,6 +119,31 @@ def _missed(graph: Graph, prose: Prose) -> Iterator[Mention]:
                 break
 
 
+def _doubted(graph: Graph, prose: Prose, names: Sequence[Name]) -> Iterator[Mention]:
+    """Names that the tagger gave the wrong sort, or ran into the next word: "Hitler", "Trump Admin"."""
+    for name in names:
+        written = prose.text[name.start : name.end]
+        first = written.partition(" ")[0]
+        word, senses = lexicon().get(name_key(first)), graph.senses(first)
+        if name.sort == "PER" or not senses or not first.istitle():
+            continue
+        node, prior = senses[0]
+        alone = first == written and prior >= KNOWN and node.kind != "place" and not (word and word.ordinary)
+        leading = name.sort != "LOC" and node.kind == "person" and prior >= CHOSEN
+        if node.kind not in COMMON and (leading or (alone and graph.evident(first))):
+            yield Mention(name.start, name.start + len(first), first, senses[:1])
+
+
+def _at_home(mention: Mention, mentions: Sequence[Mention], prose: Prose) -> Mention:
+    """A country that shares an American state's name is that state, in a text about the United States."""
+    states = [sense for sense in mention.senses if sense.node.note.startswith("American state")]
+    if not states or "country" not in mention.senses[0].node.note:
+        return mention
+    notes = [each.senses[0].node.note for each in mentions if each != mention and _proper(each)]
+    american = _AMERICAN.search(prose.text) or any(note.startswith("American") for note in notes)
+    return mention._replace(senses=states) if american else mention
+
+
 def _fuller_name(mention: Mention, mentions: Sequence[Mention]) -> Mention | None:
     """The name that a lone surname repeats: after "Jay Nixon", "Nixon" is no president."""
     key = name_key(mention.label)
@@ -122,7 +156,10 @@ def _fuller_name(mention: Mention, mentions: Sequence[Mention]) -> Mention | Non
 def _likely(graph: Graph, prose: Prose, mention: Mention, sense: Sense) -> bool:
     """A storm is not its namesake, and a small town is no acronym, nor meant unless it is placed."""
     before = prose.text[: mention.start]
-    if _STORM.search(before):
+    as_a_word = prose.text[mention.start : mention.end].islower() and graph.senses(mention.label.lower())
+    if _STORM.search(before) or (
+        sense.node.kind == "person" and as_a_word and as_a_word[0].node.kind in COMMON
+    ):
         return False
     if sense.prior >= SMALL_TOWN or not sense.node.note.startswith(("town", "city")):
         return True
