@@ -1,14 +1,13 @@
-"""How many of the names in 100 `snopes` test posts are linked, and how many wrongly.
+"""How many of the names in 100 `snopes` posts are linked, and how many wrongly.
 
 python -m benchmarks.entities.names DATA
 
 `names.txt` is model-labelled. A line is a post's id, then its names of people, places, organisations and
-events, each once: the words as written, and after "=" the ids of its nodes if the graph holds any.
-Handles are not counted.
+events, each once: the words as written, and after "=" the ids of its nodes, if the graph holds any,
+parted by ";". Handles are not counted.
 """
 
 import json
-import random
 import sys
 from collections import Counter
 from pathlib import Path
@@ -23,11 +22,10 @@ POSTS = 100
 
 
 def sample(data: Path) -> dict[str, str]:
+    """Posts that had no part in mending the linker, as most of the `dev` and `test` posts had."""
     rows = map(json.loads, (data / "snopes/posts.jsonl").read_text(encoding="utf-8").splitlines())
-    tests = [row for row in rows if row["split"] == "test"]
-    first = random.Random(0).sample(tests, POSTS)  # These served to mend the linker, and are no test.
-    drawn = first + [row for row in tests if row not in first]
-    return {row["id"]: row["text"] for row in drawn[POSTS : 2 * POSTS]}
+    trains = [row for row in rows if row["split"] == "train"]
+    return {row["id"]: row["text"] for row in trains[1::10][:POSTS]}
 
 
 def judge(graph: Graph, text: str, names: dict[str, set[str]], entities: tuple[Entity, ...]) -> Counter[str]:
@@ -50,7 +48,9 @@ def main(data: Path) -> None:
     labels = {}
     for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
         id, *names = line.split(" | ")
-        labels[id] = {name: set(nodes.split()) for name, _, nodes in (each.partition("=") for each in names)}
+        labels[id] = {
+            name: set(nodes.split(";")) - {""} for name, _, nodes in (each.partition("=") for each in names)
+        }
     for title, graph in {"The core graph": full.core, "With the well-known names": full}.items():
         counts: Counter[str] = Counter()
         for (id, text), found in zip(

@@ -72,10 +72,12 @@ class Item:
         words = name_key(self.label).split()
         # Somebody else is likelier to be meant than a little-known Michael Brown or Democratic Party.
         if self.sort == "person":
-            namesakes = lexicon().zipf(words[-1]) > COMMON_SURNAME
+            namesakes = 0.6 * (lexicon().zipf(words[-1]) > COMMON_SURNAME)
+        elif len(words) < 3 and all(lexicon().zipf(word) > COMMON_WORD for word in words):
+            namesakes = 1.1 if self.head in ("party", "movement") else 0.6 * all(map(_ordinary, words))
         else:
-            namesakes = len(words) < 3 and all(lexicon().zipf(word) > COMMON_WORD for word in words)
-        least = 0.3 + 1.0 * (self.head in CROWDED) + (0.6 if self.sort == "person" else 1.1) * namesakes
+            namesakes = 0
+        least = 0.3 + 1.0 * (self.head in CROWDED) + namesakes
         return self.sort != "other" and "+" not in self.label and self.fame >= least
 
 

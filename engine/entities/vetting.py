@@ -19,60 +19,59 @@ SMALL_TOWN, VILLAGE = 5.3, 4.6
 """The priors of towns of 200,000 and of 40,000."""
 KNOWN = 5.0
 SURELY_A_NAME = 0.7
-EVERYDAY = 4.6
+EVERYDAY = 4.1
 """The Zipf frequency from which words meet by chance, and make no name without their capitals."""
 _DATE = re.compile(r"(january|march|april|may|june|july|august|(sept|nov|dec)ember) \d", re.IGNORECASE)
 _STORM = re.compile(r"\b(hurricane|typhoon|cyclone|storm) $", re.IGNORECASE)
 _TITLE = re.compile(r"(pres|president|king|sen|senator|gov|governor|speaker|mr|mrs|dr)\.? ", re.IGNORECASE)
 _AMERICAN = re.compile(r"\b(county|governor|senat(e|or)|president-elect|republican|democrat)", re.IGNORECASE)
-_JOINT = re.compile(r"/|-(?=[a-z]{4})|(?<=\w\w\w)\. ")
+_JOINT = re.compile(r"/|-(?=[a-z]{4})|(?<=\w\w\w)\. | And | State$")
+_SIGNATURE = re.compile(r"— [^—]{0,55}\( - \)")
+"""An embedded tweet's author, before the gap that the handle leaves in prose."""
 
 
 def vetted(graph: Graph, prose: Prose, names: Sequence[Name], mentions: Sequence[Mention]) -> list[Mention]:
-    found = [
-        part
-        for mention in mentions
-        if not _DATE.match(prose.text, mention.start)  # "March 5" is no walk, and "January 1" no feast.
-        for part in (
-            _linked(graph, prose, names, mention, mentions)
-            if mention.senses
-            else _parts(graph, prose, mention)
-        )
-    ]
+    found: list[Mention] = []
+    for mention in mentions:
+        if not mention.senses:
+            found += _parts(graph, prose, mention)
+        elif _proper(mention):
+            found.append(_name(graph, prose, mention, mentions))
+        elif not _no_noun(prose, mention):
+            found.append(_noun(graph, prose, names, mention))
     for missed in chain(_missed(graph, prose), _doubted(graph, prose, names)):
         covered = [each for each in found if each.start < missed.end and missed.start < each.end]
-        within = all(
-            missed.start <= each.start and (each.end <= missed.end or _known(missed)) for each in covered
-        )
-        if within and not any(map(_proper, covered)):
+        if all(
+            missed.start <= each.start and each.end <= missed.end and not _proper(each) for each in covered
+        ):
             found = [*(each for each in found if each not in covered), missed]
-    return [_at_home(mention, found, prose) for mention in found]
-
-
-def _known(mention: Mention) -> bool:
-    return mention.senses[0].node.kind == "person" and mention.senses[0].prior >= CHOSEN
+    return [_in_context(graph, prose, mention, found) for mention in found]
 
 
 def _proper(mention: Mention) -> bool:
     return bool(mention.senses) and mention.senses[0].node.kind not in COMMON
 
 
-def _linked(
-    graph: Graph, prose: Prose, names: Sequence[Name], mention: Mention, mentions: Sequence[Mention]
-) -> Iterator[Mention]:
-    if _proper(mention):
-        likely = [sense for sense in mention.senses if _likely(graph, prose, mention, sense)]
-        fuller = _fuller_name(mention, mentions)
-        yield mention._replace(senses=fuller.senses if fuller else likely)
-        return
-    # A noun that the tagger took for a name, or for part of one: "the Senate", "the Proud Boys".
+def _no_noun(prose: Prose, mention: Mention) -> bool:
+    """The March of "March 5" is no walk, and the jay who signs a tweet is no bird."""
+    signed = any(each.start() < mention.start < each.end() for each in _SIGNATURE.finditer(prose.text))
+    return signed or bool(_DATE.match(prose.text, mention.start))
+
+
+def _name(graph: Graph, prose: Prose, mention: Mention, mentions: Sequence[Mention]) -> Mention:
+    likely = [sense for sense in mention.senses if _likely(graph, prose, mention, sense)]
+    fuller = _fuller_name(mention, mentions)
+    return mention._replace(senses=fuller.senses if fuller else likely)
+
+
+def _noun(graph: Graph, prose: Prose, names: Sequence[Name], mention: Mention) -> Mention:
+    """It stays one unless the tagger took it for a name, or for part of one: "the Senate", "Proud Boys"."""
     name = next((each for each in names if each.start <= mention.start and mention.end <= each.end), None)
     written = prose.text[name.start : name.end] if name and name.confidence >= SURELY_A_NAME else ""
     bodies = [sense for sense in graph.senses(written) if sense.node.kind == "organisation"]
     if name and written.istitle() and (bodies or (" " in written and not prose.tag_at(name.start))):
-        yield Mention(name.start, name.end, written, bodies)
-    else:
-        yield mention
+        return Mention(name.start, name.end, written, bodies)
+    return mention
 
 
 def _parts(graph: Graph, prose: Prose, mention: Mention) -> Iterator[Mention]:
@@ -92,11 +91,30 @@ def _parts(graph: Graph, prose: Prose, mention: Mention) -> Iterator[Mention]:
     senses = list(filter(meant, graph.senses(part)))
     if not senses:
         bare = label.lstrip(". ")  # What is left of "U.S." before a name.
-        yield mention._replace(start=mention.end - len(bare), label=bare)
+        yield _leading(graph, mention) or mention._replace(start=mention.end - len(bare), label=bare)
         return
+    if joint and joint[0] == " State":
+        senses = [sense for sense in senses if "state" in sense.node.sense]
     yield Mention(mention.start + start, mention.start + start + len(part), part, senses)
     if joint and (rest := label[joint.end() :])[:1].isupper():
-        yield Mention(mention.start + joint.end(), mention.end, rest, [])
+        places = [
+            sense for sense in graph.senses(rest) if sense.node.kind == "place" and sense.prior >= FAMOUS
+        ]
+        yield Mention(mention.start + joint.end(), mention.end, rest, places)
+
+
+def _leading(graph: Graph, mention: Mention) -> Mention | None:
+    """A well-known name that the tagger ran into the plain words after it: "Trump Train", "FBI Database"."""
+    words = mention.label.split(" ")
+    for size in range(len(words) - 1, 0, -1):
+        name, after = " ".join(words[:size]), lexicon().get(name_key(words[size]))
+        senses = graph.senses(name)[:1]
+        if senses and after and after.ordinary:
+            node, prior = senses[0]
+            distinct = size > 1 or name.isupper() or prior >= CHOSEN
+            if distinct and (node.kind == "organisation" or (node.kind == "person" and prior >= CHOSEN)):
+                return Mention(mention.start, mention.start + len(name), name, senses)
+    return None
 
 
 def _missed(graph: Graph, prose: Prose) -> Iterator[Mention]:
@@ -120,28 +138,34 @@ def _missed(graph: Graph, prose: Prose) -> Iterator[Mention]:
 
 
 def _doubted(graph: Graph, prose: Prose, names: Sequence[Name]) -> Iterator[Mention]:
-    """Names that the tagger gave the wrong sort, or ran into the next word: "Hitler", "Trump Admin"."""
+    """Names of one word that the tagger gave the wrong sort, as it does "Hitler" in a quotation."""
     for name in names:
         written = prose.text[name.start : name.end]
-        first = written.partition(" ")[0]
-        word, senses = lexicon().get(name_key(first)), graph.senses(first)
-        if name.sort == "PER" or not senses or not first.istitle():
-            continue
-        node, prior = senses[0]
-        alone = first == written and prior >= KNOWN and node.kind != "place" and not (word and word.ordinary)
-        leading = name.sort != "LOC" and node.kind == "person" and prior >= CHOSEN
-        if node.kind not in COMMON and (leading or (alone and graph.evident(first))):
-            yield Mention(name.start, name.start + len(first), first, senses[:1])
+        word, senses = lexicon().get(name_key(written)), graph.senses(written)[:1]
+        rare = written.istitle() and " " not in written and not (word and word.ordinary)
+        if rare and name.sort != "PER" and senses and graph.evident(written):
+            node, prior = senses[0]
+            if prior >= KNOWN and node.kind not in (*COMMON, "place"):
+                yield Mention(name.start, name.end, written, senses)
 
 
-def _at_home(mention: Mention, mentions: Sequence[Mention], prose: Prose) -> Mention:
-    """A country that shares an American state's name is that state, in a text about the United States."""
-    states = [sense for sense in mention.senses if sense.node.note.startswith("American state")]
-    if not states or "country" not in mention.senses[0].node.note:
+def _in_context(graph: Graph, prose: Prose, mention: Mention, mentions: Sequence[Mention]) -> Mention:
+    """After a town and a comma comes a region, and in American news Georgia is the state."""
+    regions = [
+        sense for sense in graph.senses(mention.label) if sense.node.sense.endswith(("state", "province"))
+    ]
+    if not (regions and _proper(mention)):
         return mention
+    before = [each.label for each in mentions if prose.text[each.end : mention.start] == ", "]
+    after_town = any(_is_town(sense) for label in before for sense in graph.senses(label)[:1])
     notes = [each.senses[0].node.note for each in mentions if each != mention and _proper(each)]
     american = _AMERICAN.search(prose.text) or any(note.startswith("American") for note in notes)
-    return mention._replace(senses=states) if american else mention
+    meant = after_town or (american and "country" in mention.senses[0].node.note)
+    return mention._replace(senses=regions) if meant else mention
+
+
+def _is_town(sense: Sense) -> bool:
+    return sense.node.note.startswith(("town", "city"))
 
 
 def _fuller_name(mention: Mention, mentions: Sequence[Mention]) -> Mention | None:
@@ -161,7 +185,7 @@ def _likely(graph: Graph, prose: Prose, mention: Mention, sense: Sense) -> bool:
         sense.node.kind == "person" and as_a_word and as_a_word[0].node.kind in COMMON
     ):
         return False
-    if sense.prior >= SMALL_TOWN or not sense.node.note.startswith(("town", "city")):
+    if sense.prior >= SMALL_TOWN or not _is_town(sense):
         return True
     if REGION.match(prose.text, mention.end):
         return True

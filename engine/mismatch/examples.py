@@ -18,10 +18,16 @@ from engine.entities.records import Entity
 from engine.graph.graph import Graph
 from engine.mismatch.features import ALIKE
 
-Kind: TypeAlias = Literal["own", "across events", "within an event", "changed text"]
+Kind: TypeAlias = Literal["own", "across events", "lookalike", "within an event", "changed text"]
 
-SHARES: dict[Kind, float] = {"own": 0.5, "across events": 0.3, "within an event": 0.13, "changed text": 0.07}
-"""Each kind's part of the loss. Many of the last two kinds still fit, so they weigh less."""
+SHARES: dict[Kind, float] = {
+    "own": 0.5,
+    "across events": 0.25,
+    "lookalike": 0.1,
+    "within an event": 0.1,
+    "changed text": 0.05,
+}
+"""Each kind's part of the loss. Many of the last three kinds still fit, so they weigh less."""
 SAME_PICTURE = 0.9
 """SigLIP's cosine from which two pictures are taken for near-copies."""
 
@@ -43,7 +49,8 @@ def make_examples(posts: Sequence[PostExample], graph: Graph, folds: int, seed: 
     for number, (_, rows) in enumerate(GroupKFold(folds).split(events, groups=events)):
         fold[rows] = number
     wholes = torch.stack([views[0] for views in window_views([case.image or b"" for case in cases], SIGLIP)])
-    copies = (wholes.float() @ wholes.float().T > SAME_PICTURE).numpy() | (groups[:, None] == groups)
+    cosines = (wholes.float() @ wholes.float().T).numpy()
+    copies = (cosines > SAME_PICTURE) | (groups[:, None] == groups)
     # Of a picture that turns up in two folds, only the first fold's posts are kept.
     kept = ~(copies & (fold[:, None] > fold)).any(1)
 
@@ -58,11 +65,12 @@ def make_examples(posts: Sequence[PostExample], graph: Graph, folds: int, seed: 
         pools: list[tuple[Kind, np.ndarray]] = [
             ("across events", elsewhere),
             ("across events", elsewhere & (fold == fold[row])),
+            ("lookalike", elsewhere & (fold == fold[row])),
             ("within an event", ~elsewhere),
         ]
         for kind, pool in pools:
             if others := np.flatnonzero(pool & kept & ~copies[row]).tolist():
-                other = rng.choice(others)
+                other = others[cosines[row, others].argmax()] if kind == "lookalike" else rng.choice(others)
                 examples.append(example(with_picture_of(case, cases[other]), kind, row, other))
         if row % 2 and (texts := list(_changed_texts(case, graph, places, rng))):
             changed[row] = Post(rng.choice(texts), case.image)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,8 @@ NEARNESS = 0.05
 """The temperature at which a node is matched to the words that pictures are searched for."""
 SURE_CONFIDENCE = 0.1
 """Stands in for SigLIP's confidence in an entity that was read, or that a person named."""
-LIKENESS_WIDTH = 6
+LIKENESS_WIDTH = 7
+GENERIC_DIRECTIONS = 100
 ALIKE = 0.4
 """The distance within which a picture's entity is taken for the thing that the text names."""
 PLAINLY_SEEN = 2.0
@@ -147,11 +148,21 @@ def _lacking(
 
 
 def _likeness(caption: Caption, side: PictureSide) -> Tensor:
-    """The text's cosine with the picture and its best window, and how readily each matches any word."""
+    """The text's cosine with the picture and its best window, and how readily each matches any word.
+
+    The last is the part of the cosine that everyday words explain, which a lookalike has too.
+    """
     cosines, words = side.views.float() @ caption.pooled, vocabulary(further=True)[1] @ caption.pooled
+    generic = (_generic_space() @ side.views[0].float()) @ (_generic_space() @ caption.pooled)
     return torch.tensor(
-        [cosines[0], cosines.max(), side.level[0], side.scores.max(), words.mean(), words.max()]
+        [cosines[0], cosines.max(), side.level[0], side.scores.max(), words.mean(), words.max(), generic]
     )
+
+
+@cache
+def _generic_space() -> Tensor:
+    """The main directions of the words that pictures are searched for. (GENERIC_DIRECTIONS, width)"""
+    return torch.linalg.svd(vocabulary(further=True)[1], full_matrices=False).Vh[:GENERIC_DIRECTIONS]
 
 
 def _keyed(

@@ -184,6 +184,8 @@ def test_misread_lettering_is_not_offered_as_a_name(graph):
         ("We are all #CharlieHebdo", "CharlieHebdo", "Charlie Hebdo"),
         ("is taco bell closing", "taco bell", "Taco Bell"),
         ("He spoke on the Senate floor", "Senate", "United States Senate"),
+        ("It was a secret of the Trump Administration, they say", "Trump", "Donald Trump"),
+        ("Phones cost too much — jay newman (@jn) March 2, 2016", "jay", None),
         ("Jay Nixon spoke first, and then Nixon left", "Nixon", None),
         ("A flood on March 5 closed the road", "March", None),
         ("They shouted MAGA at the rally", "MAGA", None),
@@ -217,3 +219,9 @@ def test_a_label_that_interprets_a_scene_is_doubtful_and_a_plain_one_is_not(grap
     for scene, labels in [("riot", ["riot?"]), ("kitchen", ["kitchen"])]:
         chosen = objects._choose(graph, 0.2 * view[scene][None], patches, SIGLIP)
         assert [entity.shown_as for entity in chosen][:1] == labels
+
+
+def test_a_region_is_told_from_its_namesakes_by_the_words_around_it(graph):
+    assert "state" in found_in(graph, "The governor of Georgia ordered a recount")["Georgia"].sense
+    assert "country" in found_in(graph, "Russia sent troops into Georgia")["Georgia"].sense
+    assert "province" in found_in(graph, "A storm hit Hamilton, Ontario")["Ontario"].sense

@@ -71,9 +71,8 @@ def show_post(
         if prediction.mismatch_split:
             parts[FIT] = partial(show_fit, prediction, f"{choice}-fit")
     names = [name for name in TABS if name in parts]
-    if (
-        tab_now is None and last_correction(key) and ENTITIES in names
-    ):  # The tabs were gone while it was scored.
+    # The tabs are gone while a correction is scored, and forget which was open.
+    if tab_now is None and last_correction(key) and ENTITIES in names:
         st.session_state[tabs_key] = ENTITIES
     for name, tab in zip(names, st.tabs(names, key=tabs_key, on_change="rerun"), strict=True):
         if tab.open:
