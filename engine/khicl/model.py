@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from more_itertools import chunked
 from numpy.typing import NDArray
-from pydantic import ValidationError
 from scipy.special import expit
 from torch import Tensor, nn
 from transformers import PreTrainedModel
@@ -21,11 +20,12 @@ from engine.backbones.device import batch_size, device
 from engine.cases import Post, PostExample, Task
 from engine.contract import Context
 from engine.errors import ModelError
-from engine.folders import read_manifest, read_weights, version_of, write_model
+from engine.folders import version_of, write_model
 from engine.graph.graph import Graph
 from engine.khicl.additions.wording import Wording
 from engine.khicl.doubt import unreadable_because
 from engine.khicl.features import Features, collate, encode_posts
+from engine.khicl.loading import load_frozen
 from engine.khicl.network import Network, Trace
 from engine.khicl.records import PostAnalysis, Split
 from engine.khicl.settings import KhiclSettings
@@ -52,16 +52,9 @@ class KhiclModel(nn.Module):
 
     @classmethod
     def load(cls, folder: Path) -> "KhiclModel":
-        manifest = read_manifest(folder)
-        if missing := KhiclSettings().backbones.keys() - manifest.backbones.keys():
-            raise ModelError(f"The model in {folder} names no backbone for {', '.join(sorted(missing))}.")
-        try:
-            model = cls(KhiclSettings.of(manifest.settings, manifest.backbones))
-            model.load_state_dict(read_weights(folder))
-        except (ValidationError, RuntimeError) as error:
-            raise ModelError(f"The files in {folder} do not make a KhiCL model: {error}") from error
+        model = load_frozen(cls, KhiclSettings, folder)
         model.version = version_of(folder)
-        return model.requires_grad_(False)
+        return model
 
     def save(self, folder: Path, card: str) -> None:
         write_model(folder, self.settings.manifest(), self.state_dict(), card)

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import torch
 from more_itertools import chunked
-from pydantic import ValidationError
 from scipy.special import expit
 from torch import Tensor, nn
 
 from engine.backbones.device import batch_size, device
 from engine.cases import Post
-from engine.errors import ModelError
-from engine.folders import read_manifest, read_weights, version_of, write_model
+from engine.folders import version_of, write_model
 from engine.graph.graph import Graph
 from engine.khicl.blocks.classifier import Term
 from engine.khicl.features import Features, PostBatch, collate
+from engine.khicl.loading import load_frozen
 from engine.khicl.network import Network, Trace
 from engine.khicl.records import Mismatch
 from engine.khicl.splitting import splits
@@ -39,14 +38,9 @@ class MismatchModel(nn.Module):
 
     @classmethod
     def load(cls, folder: Path) -> "MismatchModel":
-        manifest = read_manifest(folder)
-        try:
-            model = cls(MismatchSettings.of(manifest.settings, manifest.backbones))
-            model.load_state_dict(read_weights(folder))
-        except (ValidationError, RuntimeError) as error:
-            raise ModelError(f"The files in {folder} do not make a mismatch model: {error}") from error
+        model = load_frozen(cls, MismatchSettings, folder)
         model.version = version_of(folder)
-        return model.requires_grad_(False)
+        return model
 
     def save(self, folder: Path, card: str) -> None:
         manifest = self.settings.manifest().model_copy(update={"architecture": "mismatch"})

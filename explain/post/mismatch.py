@@ -5,9 +5,7 @@ from pathlib import Path
 
 from engine.entities.records import Entity
 from engine.khicl.records import Mismatch, PostAnalysis
-from explain import figures
-from explain.post.figures import split_chart as chart_of
-from explain.post.wording import MISMATCH_AXIS, listed
+from explain.post.wording import listed
 
 CAVEAT = "A picture that fits may still be old or from elsewhere."
 MEANING = (
@@ -57,10 +55,6 @@ def disagreement(entities: Sequence[Entity], split: Mismatch) -> str:
         if shown
         else "The two are unlike as wholes."
     )
-
-
-def split_chart(split: Mismatch, chosen: int | None = None) -> figures.Chart:
-    return chart_of(split, 6, chosen, MISMATCH_AXIS)
 
 
 def _named(entity: Entity) -> str:
