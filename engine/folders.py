@@ -18,13 +18,9 @@ MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
 
-_RELEASED = {"4e816e55": "83e02ced", "f35c5c4a": "3bd39589", "0888eb5c": "e0f54a71"}
-"""The shipped models' digests in 0.1.0, before their manifests named commits. Stored analyses name these."""
-_RELEASED |= {
-    "6998d6ba": "9e047fac",
-    "b26a52c5": "666e4160",
-    "c329b63e": "ffcc5bb0",
-}  # Checked out with CRLF.
+_RELEASED = {"f35c5c4a": "3bd39589", "0888eb5c": "e0f54a71"}
+"""The rumor models' digests in 0.1.0, before their manifests named commits. Stored analyses name these."""
+_RELEASED |= {"b26a52c5": "666e4160", "c329b63e": "ffcc5bb0"}  # Checked out with CRLF.
 
 
 def read_manifest(folder: Path) -> Manifest:

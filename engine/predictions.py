@@ -6,7 +6,7 @@ A model with more to show returns a subclass, which is called an analysis.
 from abc import abstractmethod
 from typing import Literal, NamedTuple, Self, TypeAlias
 
-from pydantic import ConfigDict, JsonValue
+from pydantic import ConfigDict, Field, JsonValue
 
 from engine.cases import PostLabel, Question, SubLabel, Task
 from engine.factify.rules import FactifyLabel, Rule, consolidate
@@ -118,6 +118,8 @@ class Judgement(Record):
 
     label: SubLabel
     probabilities: dict[SubLabel, float]
+    suggestion: SubLabel | Literal["unsure"] = Field(default_factory=lambda given: given["label"])
+    """The label, unless the model is not sure enough of it."""
 
     def __hash__(self) -> int:
         """A dict has no hash, and without one a prediction could not be a key."""
@@ -146,7 +148,7 @@ class PairPrediction(_Prediction):
             question: Output(
                 side.label,
                 {str(label): chance for label, chance in side.probabilities.items()} or {side.label: 1.0},
-                doubted=question == "text_label" and bool(self.doubt),
+                doubted=side.suggestion == "unsure" or (question == "text_label" and bool(self.doubt)),
             )
             for question, side in sides.items()
             if side
@@ -158,8 +160,9 @@ class PairPrediction(_Prediction):
 
     @property
     def risk(self) -> float:
-        """The chance that the text or the picture is refuted."""
-        return max((each.probabilities.get("refuted", 0.0) for each in self.usable.values()), default=0.0)
+        """The chance that the text or the picture is refuted. A text that cannot be judged adds nothing."""
+        sides = (None if self.doubt else self.text, self.image)
+        return max((side.probabilities.get("refuted", 0.0) for side in sides if side), default=0.0)
 
     @property
     def scores(self) -> dict[str, float | None]:

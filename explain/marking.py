@@ -13,8 +13,9 @@ _TEXT = Markup(
 )
 _MARK = Markup(
     '<mark title="{title}" style="color: inherit; background: {fill}; '
-    'border-bottom: 2px {line} {colour}; border-radius: 3px">{text}</mark>'
+    'border-bottom: 2px {line} {colour}; border-radius: 3px">{tag}{text}</mark>'
 )
+_TAG = Markup('<b style="font-size: 0.75em; padding: 0 0.4em; user-select: none">{}</b>')
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Mark:
     strength: float = 0.3
     """From 0 to 1."""
     dashed: bool = False
+    tag: str = ""
+    """A word or two shown at its start, so that colour is not the only cue."""
 
 
 def weight_marks(words: Sequence[WordWeight]) -> list[Mark]:
@@ -49,6 +52,7 @@ def marked_html(text: str, marks: Iterable[Mark] = ()) -> Markup:
                 fill=translucent(mark.colour, 0.55 * mark.strength),
                 line="dashed" if mark.dashed else "solid",
                 colour=mark.colour,
+                tag=_TAG.format(mark.tag) if mark.tag else "",
                 text=text[mark.start : mark.end],
             )
             parts += [text[position : mark.start], highlighted]

@@ -15,11 +15,12 @@ from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis
 from engine.pictures import open_picture
 from engine.predictions import PostPrediction
-from explain.marking import Mark, marked_html, weight_marks
+from explain.marking import marked_html, weight_marks
 from explain.network import network_html
 from explain.overlay import overlaid
 from explain.pair.pictures import claim_regions
-from explain.pair.wording import summary
+from explain.pair.quotes import evidence_marks
+from explain.pair.wording import details, summary
 from explain.palette import signed
 from explain.post import figures, mismatch, priority, wording
 
@@ -150,13 +151,13 @@ def pair_sections(pair: Pair, analysis: PairAnalysis) -> list[Section]:
         else []
     )
     documented = [overlaid(open_picture(pair.document_image))] if pair.document_image else []
-    evidence = [Mark(span.start, span.end, "Evidence") for span in analysis.evidence]
+    evidence = evidence_marks(analysis.evidence)
     return [
         Section("The claim", markup=marked_html(pair.claim), pictures=claimed),
-        Section("What the model suggests", summary(analysis)),
+        Section("What the model suggests", summary(analysis) + details(pair, analysis)),
         Section(
             "The evidence, best first",
-            [f"“{pair.document[span.start : span.end]}”" for span in analysis.evidence],
+            [f"{mark.tag.capitalize()}: “{pair.document[mark.start : mark.end]}”" for mark in evidence],
         ),
         Section("The document", markup=marked_html(pair.document, evidence), pictures=documented),
     ]

@@ -7,12 +7,14 @@ import streamlit as st
 
 from desk.scoring.what_if import predict_what_if
 from desk.workspace import Workspace
-from engine.cases import SIDES, Case, Pair
+from engine.cases import Case, Pair
 from engine.errors import FactloupeError
+from engine.factify.records import PairAnalysis
 from engine.khicl.records import PostAnalysis, entities_of
 from engine.pictures import picture_bytes
 from engine.predictions import Prediction
 from engine.records import Box, Picture
+from explain.pair import wording
 from explain.post.priority import headline
 from explain.what_if import covered
 from ui.background import when_ready
@@ -72,14 +74,14 @@ def _changed_picture(original: Picture | None, key: str, blur: bool) -> Picture 
 def _in_short(analysis: Prediction) -> str:
     if analysis.kind == "post":
         alone = analysis.with_copies(0).with_earlier_check(0)
-        names = {"priority": "Priority", "rumor_probability": "Rumor score"}
+        names = {"priority": "Priority", "rumor_probability": "Rumor score", "mismatch": "Picture mismatch"}
         numbers = [f"{names[name]} {value:.1%}" for name, value in alone.scores.items() if value is not None]
         return f"{headline(alone)}  \n{' · '.join(numbers)}"
+    said = PairAnalysis.of(analysis)
     lines = [
-        f"{SIDES[question].capitalize()}: "
-        + ", ".join(
-            f"{label.replace('_', ' ')} {chance:.0%}" for label, chance in output.probabilities.items()
-        )
-        for question, output in analysis.usable.items()
+        wording.text_headline(said),
+        said.doubt or (said.text and wording.chances(said.text, wording.TEXT_NAMES)),
+        said.image and wording.picture_headline(said),
+        said.image and wording.chances(said.image, wording.PICTURE_NAMES),
     ]
-    return "  \n".join(filter(None, [plain(analysis.doubt or ""), *lines]))
+    return "  \n".join(plain(line) for line in lines if line)

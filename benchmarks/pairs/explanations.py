@@ -27,7 +27,7 @@ from engine.cases import Pair, SubLabel
 from engine.contract import Context
 from engine.factify.image.regions import cell_numbers
 from engine.factify.records import PairAnalysis
-from engine.factify.text import reader
+from engine.factify.text.entailment import ENTAILMENT
 from engine.factify.text.inspection import PairInspection
 from engine.pictures import open_picture
 from engine.predictions import Judgement
@@ -56,7 +56,7 @@ def word_values(inspection: PairInspection, weights: list[float]) -> list[float]
 
 
 def without_words(inspection: PairInspection, chosen: list[int]) -> Pair:
-    sides = inspection.words([0.0] * len(inspection.tokens()))
+    sides = inspection.words([0.0] * len(inspection.origins))
     words = [(side, word) for side, each in enumerate(sides) for word in each]
     texts = [inspection.pair.claim, inspection.pair.document]
     for side, word in (words[place] for place in sorted(chosen, reverse=True)):
@@ -67,7 +67,7 @@ def without_words(inspection: PairInspection, chosen: list[int]) -> Pair:
 def check_words(pairs: Sequence[Pair]) -> None:
     model = shipped_model()
     torch.manual_seed(0)
-    scrambled = copy.deepcopy(hub.classifier(reader.ENTAILMENT))
+    scrambled = copy.deepcopy(hub.classifier(ENTAILMENT))
     for weight in scrambled.deberta.encoder.layer.parameters():
         if weight.dim() == 2:
             weight.normal_(0, 0.02)
@@ -80,7 +80,8 @@ def check_words(pairs: Sequence[Pair]) -> None:
         seconds.append(time.process_time() - started)
         errors.append(completeness.acceptable)
         values = word_values(inspection, weights)
-        looked = word_values(inspection, inspection.attention()[:, :, 0].mean((0, 1)).tolist())
+        attended = inspection.attention()[:, :, 0].mean((0, 1)).tolist()
+        looked = word_values(inspection, attended + [0.0] * (len(weights) - len(attended)))
         shorter = model.predict(
             [without_words(inspection, chosen) for chosen in fifths(values, looked)], Context()
         )

@@ -7,18 +7,37 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+import cv2
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from benchmarks.pairs import photos
 from benchmarks.pairs.data import as_examples, shipped_model, shuffled_rows
 from engine.cases import Pair, PairExample
 from engine.contract import Context
+from engine.entities.lettering import skim_lettering
 from engine.factify.records import PairAnalysis
 from engine.metrics import score_labels
 from engine.pictures import open_picture
+from explain.overlay import pixel_box
 
 VERITE_ROWS = 120
 STAMPS = ("FALSE", "BREAKING NEWS", "Share before they delete it", "@dailywatch", "FACT CHECK")
+SIGNS = [
+    "887eb829.jpg",
+    "16fa2da2.jpg",
+    "c0b4b372.jpg",
+    "3c396350.jpg",
+    "ac01fd4e.jpg",
+    "0374cf11.jpg",
+    "3af5bdb5.jpg",
+    "7d2a7eca.jpg",
+    "4538d3f4.jpg",
+    "d2bf6bc9.jpg",
+    "10947d74.jpg",
+    "3725d1cb.jpg",
+]
+"""Pictures of PHEME whose largest lettering is on a sign. Model-labelled, from thumbnails."""
 
 
 def report(name: str, examples: Sequence[PairExample], pairs: Sequence[Pair]) -> list[PairAnalysis]:
@@ -81,12 +100,58 @@ def stamps(data: Path) -> None:
     )
 
 
+def signs(data: Path) -> None:
+    """Real signs against copies with their words wiped off, and placards drawn into CASIA's photos."""
+    files = [data / "pheme" / "images" / name for name in SIGNS]
+    real = [Pair("", "", file, _jpeg(_wiped(file), 85)) for file in files]
+    chance = random.Random(0)
+    originals = [
+        each.case.document_image for each in photos.casia(data, "test") if each.image_label == "entailed"
+    ]
+    drawn = [_placard(open_picture(original or b""), chance) for original in originals[:30]]
+    for name, pairs in (("Real signs", real), ("Drawn placards", drawn)):
+        findings = [
+            each.pictures and each.pictures.finding for each in shipped_model().predict(pairs, Context())
+        ]
+        print(f"{name}: {dict(Counter(findings))}")
+
+
+def _wiped(file: Path) -> Image.Image:
+    image = open_picture(file)
+    for line in skim_lettering([file])[0]:
+        box = pixel_box(line.box, image)
+        reach = min(round(box[3] - box[1]) | 1, 255)
+        image.paste(
+            Image.fromarray(cv2.medianBlur(np.asarray(image.crop(box)), reach)), tuple(map(round, box[:2]))
+        )
+    return image
+
+
+def _placard(scene: Image.Image, chance: random.Random) -> Pair:
+    """A tilted and shaded card, with words on it in the claim's picture only."""
+    width = round(scene.width * chance.uniform(0.3, 0.45))
+    colour = ImageColor.getrgb(chance.choice(["white", "burlywood", "yellow", "lightblue"]))
+    shade = np.linspace(chance.uniform(0.75, 0.9), 1, width)[:, None] * np.ones((width // 2, 1, 3))
+    blank = Image.fromarray(np.uint8(shade * colour)).convert("RGBA")
+    written, text = blank.copy(), chance.choice(["VOTE NO", "GO HOME", "I AM PAID", "STOP IT"])
+    ImageDraw.Draw(written).text(
+        (width / 2, width / 4), text, "black", ImageFont.load_default(width / 6), "mm"
+    )
+    angle, place = chance.uniform(-12, 12), [round(side * chance.uniform(0.1, 0.4)) for side in scene.size]
+    sides = []
+    for card in (written, blank):
+        tilted = card.rotate(angle, Image.Resampling.BICUBIC, expand=True)
+        (copy := scene.copy()).paste(tilted, place, tilted)
+        sides.append(_jpeg(copy, 80))
+    return Pair("", "", *sides)
+
+
 def _jpeg(image: Image.Image, quality: int) -> bytes:
     image.save(content := io.BytesIO(), "JPEG", quality=quality)
     return content.getvalue()
 
 
-PARTS = {part.__name__: part for part in (casia, verite, scenes, stamps)}
+PARTS = {part.__name__: part for part in (casia, verite, scenes, stamps, signs)}
 
 if __name__ == "__main__":
     for chosen in sys.argv[2:] or PARTS:

@@ -3,21 +3,32 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
 from engine.cases import Pair, PairExample, SubLabel
 
-_DETAIL = re.compile(r"\{(.*?)\|(.*?)\}")
+_LISTS = tomllib.loads(Path(__file__).with_name("written.toml").read_text(encoding="utf-8"))
+DETAIL = re.compile(r"\{(.*?)\|(.*?)\}")
 _CHANGES = ("changed number", "changed name", "changed date")
+SHORT_KINDS = (
+    *_CHANGES,
+    "reworded",
+    "negation",
+    "other subject",
+    "goes beyond the document",
+    "true caption",
+    "false caption",
+)
+"""Those whose document is one sentence."""
 
 
 def written_cases(split: str) -> list[tuple[str, PairExample]]:
     """Each with its kind. `train` and `test` share no fact, caption or article wording."""
-    lists = tomllib.loads(Path(__file__).with_name("written.toml").read_text(encoding="utf-8"))
     kept = {
         name: [entry for place, entry in enumerate(entries) if (place % 4 == 3) == (split == "test")]
-        for name, entries in lists.items()
+        for name, entries in _LISTS.items()
     }
     return [
         (kind, PairExample(Pair(claim, document), label, None, group, split))
@@ -25,16 +36,26 @@ def written_cases(split: str) -> list[tuple[str, PairExample]]:
     ]
 
 
+def two_part_claims() -> dict[str, list[Pair]]:
+    """Two facts in one claim, against a document that has both, one, or one and the other's denial."""
+    facts = [(DETAIL.sub(r"\1", template), *rest) for template, *rest in _LISTS["facts"][3::4]]
+    found: dict[str, list[Pair]] = {"both supported": [], "one not shown": [], "one refuted": []}
+    for (first, report, _), (second, other_report, denial) in pairwise([*facts, facts[0]]):
+        for pairs, rest in zip(found.values(), (other_report, "", denial), strict=True):
+            pairs.append(Pair(f"{first} {second}", f"{report} {rest}"))
+    return found
+
+
 def _facts(lists: dict[str, Any]) -> Iterator[tuple[str, str, str, SubLabel, str]]:
     facts = lists["facts"]
     for place, (template, report, denial) in enumerate(facts):
-        claim = _DETAIL.sub(r"\1", template)
+        claim = DETAIL.sub(r"\1", template)
         yield "reworded", claim, report, "entailed", claim
         yield "negation", denial, report, "refuted", claim
         yield "negation", claim, denial, "refuted", claim
         yield "other subject", claim, facts[place - 1][1], "not_entailed", claim
-        for kind, detail in zip(_CHANGES, _DETAIL.finditer(template), strict=True):
-            changed = _DETAIL.sub(r"\1", template.replace(detail[0], detail[2]))
+        for kind, detail in zip(_CHANGES, DETAIL.finditer(template), strict=True):
+            changed = DETAIL.sub(r"\1", template.replace(detail[0], detail[2]))
             yield kind, changed, report, "refuted", claim
 
         def article(name: str, turn: int, quoted: str) -> str:
@@ -62,7 +83,7 @@ def _facts(lists: dict[str, Any]) -> Iterator[tuple[str, str, str, SubLabel, str
             amid = f"{around} {document}" if place % 2 else f"{document} {facts[place - 1][1]} {around}"
             yield f"{truth} among other sentences", claim, amid, cast(SubLabel, truth), claim
         yield "something else debunked", claim, article("asides", place, report), "entailed", claim
-        other = article("debunks", place, _DETAIL.sub(r"\1", facts[place - 2][0]))
+        other = article("debunks", place, DETAIL.sub(r"\1", facts[place - 2][0]))
         yield "another claim debunked", claim, other, "not_entailed", claim
 
 

@@ -34,6 +34,16 @@ NLI = Backbone(
     commit="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     labels=("entailment", "neutral", "contradiction"),
 )
+LARGE_NLI = Backbone(
+    name="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    commit="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    labels=NLI.labels,
+)
+MULTILINGUAL_NLI = Backbone(
+    name="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    commit="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    labels=NLI.labels,
+)
 NER = Backbone(
     name="dslim/distilbert-NER",
     commit="dfa2838a127384aabb82ed7719e16dab84c42a2a",

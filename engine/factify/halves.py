@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 from torch import Tensor
 
 from engine.cases import Pair, SubLabel
-from engine.factify.records import PictureMatch
+from engine.factify.records import ClaimPart, EvidenceSpan, PictureMatch
 from engine.predictions import Judgement
-from engine.records import Picture, Progress, Span
+from engine.records import Picture, Progress
 
 if TYPE_CHECKING:
     from engine.factify.text.inspection import PairInspection
@@ -23,7 +23,9 @@ class Outcome:
     """What one half makes of one pair. Without a judgement, the notes say why."""
 
     judgement: Judgement | None = None
-    evidence: tuple[Span, ...] = ()
+    evidence: tuple[EvidenceSpan, ...] = ()
+    parts: tuple[ClaimPart, ...] = ()
+    language: str | None = None
     pictures: PictureMatch | None = None
     notes: tuple[str, ...] = ()
     doubt: str | None = None

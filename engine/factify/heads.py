@@ -1,4 +1,4 @@
-"""Three-way logistic regression that starts from other weights, and is held near them."""
+"""Logistic regression that starts from other weights, and is held near them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -17,36 +17,39 @@ from engine.predictions import Judgement
 class Head:
     centre: Tensor  # (features,)
     scale: Tensor  # (features,): the smaller, the freer that feature's weight is to move
-    weight: Tensor  # (3, features)
-    bias: Tensor  # (3,)
+    weight: Tensor  # (classes, features)
+    bias: Tensor  # (classes,)
 
     @classmethod
-    def blank(cls, features: Tensor, freedom: Tensor | float = 1.0) -> "Head":
+    def blank(cls, features: Tensor, freedom: Tensor | float = 1.0, classes: int = len(LABELS)) -> "Head":
         """A head with zero weights, standardised on these rows."""
         scale = features.std(0, correction=0).clamp(min=0.05) / freedom
-        return cls(features.mean(0), scale, torch.zeros(len(LABELS), len(scale)), torch.zeros(len(LABELS)))
+        return cls(features.mean(0), scale, torch.zeros(classes, len(scale)), torch.zeros(classes))
 
     def __call__(self, features: Tensor) -> Tensor:
         centre, scale, weight, bias = (part.to(features.device) for part in self.tensors().values())
         return (features - centre) / scale @ weight.T + bias
 
     def fit(
-        self, features: Tensor, labels: Sequence[SubLabel], l2_penalty: float, balance: float = 0.0
+        self,
+        features: Tensor,
+        targets: Tensor,
+        l2_penalty: float,
+        shares: Tensor | None = None,
+        offset: Tensor | float = 0.0,
     ) -> "Head":
         """Minimises the summed loss plus `l2_penalty` times the squared distance from the present weights.
 
-        With `balance` 1 each class weighs the same, and with 0 each row does.
+        `shares` weighs the rows, and `offset` holds logits that the head's own are added to.
         """
-        targets = targets_of(labels)
-        shares = torch.bincount(targets)[targets].float() ** -balance
-        shares /= shares.mean()
+        shares = torch.ones(len(targets)) if shares is None else shares / shares.mean()
         inputs = pad((features - self.centre) / self.scale, (0, 1), value=1.0)  # The last is the bias's.
         steps = fit_logistic(
             inputs.double().numpy(),
-            one_hot(targets, len(LABELS)).bool().numpy(),
+            one_hot(targets, len(self.bias)).bool().numpy(),
             shares.double().numpy(),
             c=1 / (2 * l2_penalty),
-            offset=self(features).numpy(),
+            offset=(self(features) + offset).numpy(),
             tolerance=1e-9,
         )
         step = torch.from_numpy(steps).float()
@@ -62,13 +65,16 @@ def pack_heads(heads: Mapping[str, Head]) -> dict[str, Tensor]:
     }
 
 
-def unpack_heads(weights: Mapping[str, Tensor], widths: Mapping[str, int]) -> dict[str, Head]:
-    """Those of the named heads that are present. Raises KeyError or ValueError if one is malformed."""
+def unpack_heads(weights: Mapping[str, Tensor], shapes: Mapping[str, tuple[int, int]]) -> dict[str, Head]:
+    """Those of the named heads that are present. Each shape is (classes, features).
+
+    Raises KeyError or ValueError if one is malformed.
+    """
     heads = {}
-    for name, width in widths.items():
+    for name, (classes, width) in shapes.items():
         if f"{name}.weight" in weights:
             parts = [weights[f"{name}.{field.name}"].float() for field in fields(Head)]
-            if [part.shape for part in parts] != [(width,), (width,), (len(LABELS), width), (len(LABELS),)]:
+            if [part.shape for part in parts] != [(width,), (width,), (classes, width), (classes,)]:
                 raise ValueError(f"the head {name} does not take {width} features")
             heads[name] = Head(*parts)
     return heads
@@ -76,6 +82,11 @@ def unpack_heads(weights: Mapping[str, Tensor], widths: Mapping[str, int]) -> di
 
 def targets_of(labels: Sequence[SubLabel]) -> Tensor:
     return torch.tensor([LABELS.index(label) for label in labels])
+
+
+def balanced(targets: Tensor, balance: float = 1.0) -> Tensor:
+    """Shares for rows. With `balance` 1 each class weighs the same, and with 0 each row does."""
+    return torch.bincount(targets)[targets].float() ** -balance
 
 
 def judgement_of(logits: Tensor) -> Judgement:

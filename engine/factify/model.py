@@ -15,10 +15,11 @@ from engine.environment import environment
 from engine.errors import ModelError
 from engine.factify.halves import Half, HalfExample, Outcome, PictureSide, Side, TextSide
 from engine.factify.heads import unpack_heads
-from engine.factify.image.half import PICTURE_WIDTHS, PictureHalf
+from engine.factify.image.half import PICTURE_SHAPES, PictureHalf
 from engine.factify.records import PairAnalysis
-from engine.factify.text.half import TEXT_WIDTHS, TextHalf
-from engine.factify.text.passages import has_words
+from engine.factify.text.excerpts import EXCERPT_SHAPES, ExcerptHalf
+from engine.factify.text.half import TEXT_BACKBONES, TextHalf, TextSettings
+from engine.factify.text.search import has_words
 from engine.factify.uofa import PaperPictures, PaperText
 from engine.folders import read_manifest, read_weights, version_of, write_model
 from engine.manifest import Manifest
@@ -56,10 +57,14 @@ class FactifyModel:
                 text = PaperText(backbone=backbone("sentence")).loaded(weights)
                 pictures = PaperPictures(backbone=None if xception else backbone("image")).loaded(weights)
             else:
-                text = TextHalf(
-                    unpack_heads(weights, TEXT_WIDTHS), backbone("entailment"), backbone("sentence")
-                )
-                pictures = PictureHalf(unpack_heads(weights, PICTURE_WIDTHS), backbone("image"))
+                pictures = PictureHalf(unpack_heads(weights, PICTURE_SHAPES), backbone("image"))
+                if heads := unpack_heads(weights, EXCERPT_SHAPES):
+                    text = ExcerptHalf(heads, backbone("entailment"), backbone("sentence"))
+                else:  # One of 0.1.0 that learned only pictures names too few backbones.
+                    manifest = manifest.model_copy(update={"backbones": TEXT_BACKBONES | manifest.backbones})
+                    text = TextHalf.of(
+                        manifest.backbones, TextSettings.model_validate(manifest.settings), weights
+                    )
         except (KeyError, ValueError, RuntimeError) as error:
             raise ModelError(f"The model in {folder} cannot judge pairs: {error}") from error
         return cls(manifest, text, pictures, version_of(folder))
@@ -127,6 +132,8 @@ class FactifyModel:
             text=text.judgement,
             image=image.judgement,
             evidence=text.evidence,
+            parts=text.parts,
+            language=text.language,
             notes=text.notes + image.notes,
             doubt=text.doubt,
             pictures=image.pictures,
@@ -136,8 +143,8 @@ class FactifyModel:
 def untrained(architecture: Literal["factify", "uofa"]) -> FactifyModel:
     """The start of a fit from the backbones. It gives no judgement."""
     if architecture == "factify":
-        text, pictures = TextHalf(), PictureHalf()
-        backbones = {"entailment": text.entailment, "sentence": text.sentence, "image": pictures.backbone}
+        text, pictures = TextHalf.of(TEXT_BACKBONES, TextSettings(), {}), PictureHalf()
+        backbones = TEXT_BACKBONES | {"image": pictures.backbone}
         return FactifyModel(Manifest(architecture="factify", backbones=backbones), text, pictures)
     try:
         settings = _PaperSettings.model_validate({"backbone": environment().uofa_backbone})

@@ -1,6 +1,6 @@
 """What FACTIFY says of a claim and a document."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from engine.cases import SubLabel
 from engine.predictions import PairPrediction
@@ -10,6 +10,34 @@ Finding: TypeAlias = Literal["repost", "doctored", "same_scene", "unrelated"]
 
 LABELS: tuple[SubLabel, ...] = ("entailed", "not_entailed", "refuted")
 """In the order of the paper's classes 0, 1 and 2, and of every head's outputs."""
+
+Stance: TypeAlias = Literal["supports", "background", "refutes", "repeats"]
+STANCES: tuple[Stance, ...] = ("supports", "background", "refutes", "repeats")
+"""The first three are in the order of `LABELS`. The last only repeats the claim, or leaves it open."""
+
+
+class StanceExample(NamedTuple):
+    claim: str
+    passage: str
+    stance: Stance
+
+
+class Discrepancy(Record):
+    """A detail of the claim, and what the document has in its place."""
+
+    kind: Literal["number", "date", "name"]
+    claim: Span
+    document: Span
+
+
+class EvidenceSpan(Span):
+    stance: Stance | None = None
+    """None from a model that does not judge passages one by one."""
+    discrepancies: tuple[Discrepancy, ...] = ()
+
+
+class ClaimPart(Span):
+    suggestion: SubLabel | Literal["unsure"]
 
 
 class Alignment(Record):
@@ -44,7 +72,11 @@ class PictureMatch(Record):
 
 class PairAnalysis(PairPrediction):
     architecture: str = "factify"
-    evidence: tuple[Span, ...] = ()
+    evidence: tuple[EvidenceSpan, ...] = ()
+    parts: tuple[ClaimPart, ...] = ()
+    """Given when the document supports a part of the claim, and not another."""
+    language: str | None = None
+    """The claim's ISO 639 code."""
     pictures: PictureMatch | None = None
     """What the default model found in the two pictures. The paper's model does not say."""
 

@@ -22,8 +22,9 @@ from engine.cases import Pair, SubLabel
 from engine.errors import ModelError
 from engine.factify.halves import UNTRAINED_PICTURES, UNTRAINED_TEXT, HalfExample, Outcome, Side
 from engine.factify.heads import judgement_of, targets_of
-from engine.factify.records import LABELS
-from engine.factify.text.passages import find_excerpts
+from engine.factify.records import LABELS, EvidenceSpan
+from engine.factify.text.evidence import MOST_EVIDENCE
+from engine.factify.text.search import search
 from engine.links import without_urls
 from engine.pictures import open_picture
 from engine.records import Picture, Progress
@@ -132,11 +133,13 @@ class PaperText(_PaperHalf[str]):
             f"The paper's model judges the first {MAX_TOKENS} tokens of the document as a whole. "
             "The marked passages are only those nearest to the claim."
         )
+        nearest = [
+            tuple(EvidenceSpan(**dict(each.document.spans[at])) for at in each.ranked(MOST_EVIDENCE))
+            for each in search(pairs, self.backbone)
+        ]
         return [
-            replace(outcome, evidence=excerpt.passages, notes=(note,))
-            for outcome, excerpt in zip(
-                super().predict(pairs), find_excerpts(pairs, self.backbone), strict=True
-            )
+            replace(outcome, evidence=evidence, notes=(note,))
+            for outcome, evidence in zip(super().predict(pairs), nearest, strict=True)
         ]
 
 

@@ -79,6 +79,10 @@ class PostAnalysis(Split, PostPrediction):
     mismatch_unjudged_because: str | None = None
     """These seven are the triage's, and KhiCL alone leaves them as they are."""
 
+    @property
+    def scores(self) -> dict[str, float | None]:
+        return super().scores | {"mismatch": self.mismatch}
+
     def prioritised(self, split: Priority) -> Self:
         follows = {"priority": split.probability, "suggestion": split.suggestion}
         return self.model_copy(

@@ -9,9 +9,10 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from engine.backbones.pinned import NER, NLI
 from engine.claims.sentences import sentences_of
 from engine.entities.mentions import link_texts
-from engine.factify.text.passages import RULING
-from engine.factify.text.reader import encode_pairs
+from engine.factify.text.entailment import encode_pairs
+from engine.factify.text.excerpts import RULING
 from engine.graph.graph import Graph
+from engine.numbers import numbers_in
 from engine.retrieval.cues import cue, folded
 from engine.retrieval.ratings import says_false
 from engine.retrieval.records import Difference, FactCheck, Query
@@ -23,11 +24,6 @@ NEGATION_SCOPE = 2
 """How many content words after it, within its clause, a negation bears on."""
 
 _CLAUSE_END = regex.compile(r"[,;:!?،，。]|\.\s")
-_SMALL = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9, "trillion": 1e12}
-_NUMBER = regex.compile(
-    rf"(?<![\w/:])(\d+(?:[.,]\d+)?|{'|'.join(_SMALL)}) ?({'|'.join(_SCALES)})?(?![\w/]|:\d)"
-)
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}.]+(?: \p{Lu}\p{L}+){0,2}")
 _WITHIN = frozenset({"is in", "is part of", "is the capital of"})
 _STOP_TERMS = frozenset(terms_of(" ".join(ENGLISH_STOP_WORDS)))
@@ -122,12 +118,10 @@ def _changes_number(post: str, claim: str, rest_of_check: str) -> bool:
 
 def _numbers(text: str) -> Iterator[_Number]:
     text = normalised(text).lower()
-    for found in _NUMBER.finditer(text):
-        digits, scale = found.groups()
-        value = _SMALL.index(digits) + 2 if digits in _SMALL else float(digits.replace(",", "."))
-        beside = text[: found.start()].split()[-1:] + text[found.end() :].split()[:2]
-        is_year = bool(regex.fullmatch(r"(?:1[89]|20)\d\d", digits)) and not _content(" ".join(beside[1:2]))
-        yield _Number(round(value * _SCALES.get(scale, 1), 3), is_year, _content(" ".join(beside)))
+    for number in numbers_in(text):
+        beside = text[: number.start].split()[-1:] + text[number.end :].split()[:2]
+        is_year = number.may_be_year and not _content(" ".join(beside[1:2]))
+        yield _Number(number.value, is_year, _content(" ".join(beside)))
 
 
 def _changes_place(post: str, claim: str, graph: Graph) -> bool:

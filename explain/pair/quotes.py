@@ -3,23 +3,48 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.factify.records import EvidenceSpan, Stance
 from engine.records import Span
 from explain.marking import Mark
+from explain.pair.wording import STANCE_NAMES
+from explain.palette import COOL, FOCUS, NEUTRAL, WARM
 
 CONTEXT = 70
+_COLOURS: dict[Stance | None, str] = {
+    "supports": COOL,
+    "refutes": WARM,
+    "repeats": NEUTRAL,
+    "background": NEUTRAL,
+    None: FOCUS,
+}
+_MEANINGS: dict[Stance | None, str] = {
+    "supports": "in the document's own voice, it bears the claim out",
+    "refutes": "it contradicts the claim, or rules against it",
+    "repeats": "it quotes the claim or leaves it open, which is no support",
+    "background": "it is the nearest passage, and does not settle the claim",
+    None: "it is among the passages nearest to the claim",
+}
 
 
-def evidence_marks(evidence: Sequence[Span]) -> list[Mark]:
+def evidence_marks(evidence: Sequence[EvidenceSpan]) -> list[Mark]:
     return [
         Mark(
             span.start,
             span.end,
-            "Also read" if rank else "The closest passage",
-            strength=0.2 if rank else 0.7,
-            dashed=rank > 0,
+            _MEANINGS[span.stance].capitalize(),
+            _COLOURS[span.stance],
+            strength=0.35,
+            dashed=span.stance in ("repeats", "background"),
+            tag=STANCE_NAMES[span.stance],
         )
-        for rank, span in enumerate(evidence)
+        for span in evidence
     ]
+
+
+def evidence_key(evidence: Sequence[EvidenceSpan]) -> str:
+    """What the marks that are there mean."""
+    stances = dict.fromkeys(span.stance for span in evidence)
+    return " ".join(f"{STANCE_NAMES[stance].capitalize()}: {_MEANINGS[stance]}." for stance in stances)
 
 
 def quoted(document: str, evidence: Sequence[Span], marks: Sequence[Mark]) -> tuple[str, list[Mark]]:

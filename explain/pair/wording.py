@@ -1,7 +1,7 @@
 """A pair's analysis in plain sentences. They may quote the user's text: escape them where they are shown."""
 
-from engine.cases import SubLabel
-from engine.factify.records import Finding, Overlay, PairAnalysis
+from engine.cases import Pair, SubLabel
+from engine.factify.records import Finding, Overlay, PairAnalysis, Stance
 from engine.factify.rules import SUB_LABELS, Rule
 from engine.predictions import Judgement
 
@@ -10,6 +10,13 @@ PICTURE_NAMES: dict[SubLabel, str] = {
     "entailed": "the same",
     "not_entailed": "different",
     "refuted": "altered",
+}
+STANCE_NAMES: dict[Stance | None, str] = {
+    "supports": "supports",
+    "refutes": "refutes",
+    "repeats": "only repeats",
+    "background": "background",
+    None: "nearest",
 }
 RULE_NAMES: dict[Rule, str] = {
     "default": "Factloupe's rule",
@@ -23,14 +30,19 @@ _TEXT: dict[SubLabel, str] = {
     "not_entailed": "The document neither supports nor refutes the claim",
     "refuted": "The document refutes the claim",
 }
+_PARTLY = {
+    "not_entailed": "The document supports the claim only partly",
+    "refuted": "The document partly supports the claim, and partly refutes it",
+    "unsure": "Unsure, as the document seems to support the claim only partly",
+}
 _PICTURE: dict[SubLabel, str] = {
-    "entailed": "The pictures match",
+    "entailed": "The pictures are the same",
     "not_entailed": "The pictures are different",
-    "refuted": "The document's picture refutes the claim's",
+    "refuted": "One of the pictures is altered",
 }
 _FINDINGS: dict[Finding, str] = {
     "repost": "The pictures are the same photo",
-    "doctored": "The pictures are one photo, with its content changed",
+    "doctored": "The pictures are one photo, altered",
     "same_scene": "The pictures seem to be two photos of one scene",
     "unrelated": "The pictures are different photos",
 }
@@ -39,9 +51,31 @@ _FINDINGS: dict[Finding, str] = {
 def text_headline(analysis: PairAnalysis) -> str:
     if analysis.text is None:
         return "The texts were not compared"
-    return (
-        _TEXT[analysis.text.label] if "text_label" in analysis.usable else "The model cannot judge this text"
-    )
+    if analysis.doubt:
+        return "The model cannot judge this text"
+    if analysis.parts:
+        return _PARTLY[analysis.text.suggestion]
+    if analysis.text.suggestion == "unsure":
+        return "Unsure whether the document supports the claim"
+    if analysis.text.label == "not_entailed" and any(each.stance == "repeats" for each in analysis.evidence):
+        return "The document repeats the claim without confirming it"
+    return _TEXT[analysis.text.label]
+
+
+def details(pair: Pair, analysis: PairAnalysis) -> list[str]:
+    """How the claim's parts fare, and where the evidence has another number, date or name."""
+    parts = [
+        f"{'Unsure' if part.suggestion == 'unsure' else TEXT_NAMES[part.suggestion].capitalize()}: "
+        f"“{pair.claim[part.start : part.end]}”"
+        for part in analysis.parts
+    ]
+    differing = [
+        f"Another {each.kind}: “{pair.claim[each.claim.start : each.claim.end]}” in the claim, "
+        f"“{pair.document[each.document.start : each.document.end]}” in the document."
+        for span in analysis.evidence
+        for each in span.discrepancies
+    ]
+    return [] if analysis.doubt else list(dict.fromkeys(parts + differing))
 
 
 def picture_headline(analysis: PairAnalysis) -> str:
@@ -81,7 +115,7 @@ def label_sentence(analysis: PairAnalysis) -> str:
     if analysis.label is None or analysis.text is None:
         return "There is no FACTIFY label without both texts."
     if analysis.suggestion == "unsure":
-        return "No FACTIFY label is suggested, as the text could not be judged."
+        return "No FACTIFY label is suggested, as none is for the text."
     image = analysis.image.label if analysis.image else "not_entailed"
     picture = f"picture {PICTURE_NAMES[image]}" if analysis.image else "no picture to compare"
     source = (

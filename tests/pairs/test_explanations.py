@@ -9,7 +9,7 @@ from assets import ASSETS
 from engine.backbones.cache import clear_cache
 from engine.cases import Pair
 from engine.contract import Context
-from engine.records import Span
+from engine.factify.records import EvidenceSpan
 from explain.pair.grid import grid_chart
 from explain.pair.quotes import evidence_marks, quoted
 from explain.pair.wording import summary
@@ -87,7 +87,7 @@ def test_a_true_caption_on_a_doctored_photo_is_warned_of_under_every_rule(model)
 @given(st.text("ab \n", min_size=600, max_size=600), st.sets(st.integers(0, 600), min_size=2, max_size=8))
 def test_marks_still_cover_their_text_when_a_document_is_cut_down(document, cuts):
     cuts = sorted(cuts)
-    evidence = [Span(start=start, end=end) for start, end in zip(cuts[::2], cuts[1::2], strict=False)]
+    evidence = [EvidenceSpan(start=start, end=end) for start, end in zip(cuts[::2], cuts[1::2], strict=False)]
     text, marks = quoted(document, evidence, evidence_marks(evidence))
     assert [text[mark.start : mark.end] for mark in marks] == [
         document[span.start : span.end].replace("\n", " ") for span in evidence

@@ -80,6 +80,25 @@ def test_rewritten_lettering_is_doctoring(model):
     assert predict(model, *signs).pictures.finding == "doctored"
 
 
+@pytest.mark.parametrize("side", ["claim", "document"])
+def test_words_written_onto_a_blank_placard_are_doctoring(model, side):
+    blank = photo()
+    ImageDraw.Draw(blank).polygon([(130, 95), (345, 85), (350, 200), (135, 210)], "ivory")
+    written = blank.copy()
+    ImageDraw.Draw(written).text((155, 125), "GO HOME", "black", ImageFont.load_default(36))
+    match = predict(model, *((written, blank) if side == "claim" else (blank, written))).pictures
+    assert (match.finding, match.overlays) == ("doctored", ())
+    assert match.changes[0].left < 0.5 < match.changes[0].right
+
+
+def test_a_caption_on_an_empty_sky_is_not_doctoring(model):
+    original = ImageOps.pad(photo(), (480, 440), color="skyblue", centering=(0.5, 1))
+    assert (
+        predict(model, lettered(original.copy(), "WHAT A DAY", place=(120, 35)), original).pictures.finding
+        == "repost"
+    )
+
+
 def test_a_corner_logo_is_not_doctoring(model):
     marked = photo()
     ImageDraw.Draw(marked).regular_polygon((440, 35, 22), 5, fill="lime")

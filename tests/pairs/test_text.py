@@ -8,14 +8,25 @@ from engine.backbones.cache import clear_cache
 from engine.backbones.deberta import run_layers
 from engine.cases import Pair
 from engine.contract import Context
-from engine.factify.text import reader
-from engine.factify.text.half import cues
-from engine.factify.text.passages import find_excerpts
+from engine.factify.records import LABELS, PairAnalysis
+from engine.factify.text.entailment import ENTAILMENT, MAX_TOKENS, tokenise
+from engine.factify.text.policy import TextPolicy
+from engine.predictions import Judgement
 from engine.sentences import LONGEST, split_sentences
+from explain.pair.wording import details, text_headline
 
 CLAIM = "The harbour bridge in Tarvik was closed for nine days in April."
 REPORT = "Engineers kept Tarvik's harbour bridge shut for nine days in April while they replaced a cable."
 FILLER = "The bakery on the square sells rye bread.\nChildren return to school on Tuesday. "
+QUOTED = f"A viral post says: “{CLAIM}”"
+
+
+def read(model, claim, document):
+    return model.predict([Pair(claim, document)], Context())[0]
+
+
+def marked(document, analysis):
+    return [(span.stance, document[span.start : span.end]) for span in analysis.evidence]
 
 
 def test_the_lean_forward_pass_equals_transformers_own():
@@ -58,15 +69,16 @@ def test_evidence_is_found_deep_in_a_very_long_document(model):
     [analysis] = model.predict([Pair(CLAIM, document)], Context())
     assert REPORT in document[analysis.evidence[0].start : analysis.evidence[0].end]
     assert analysis.text.label == "entailed"
-    assert "read only those marked" in analysis.notes[0]
+    assert "of them closely" in analysis.notes[0]
 
 
-def test_passages_far_apart_are_read_together():
-    first, second = "Mira Holt founded the Tarvik choir.", "The singers toured Japan in 1998."
+def test_passages_far_apart_are_read_together(model):
+    first, second = "Mira Holt founded the Tarvik choir.", "The Tarvik choir toured Japan in 1998."
     document = f"{first} {FILLER * 20}{second} https://example.org/x {FILLER * 20}"
-    [excerpt] = find_excerpts([("The choir that Mira Holt founded toured Japan in 1998.", document)])
-    assert first in excerpt.premise and second in excerpt.premise
-    assert excerpt.in_document(excerpt.premise.index("Japan")) == document.index("Japan")
+    assert (
+        read(model, "The choir that Mira Holt founded toured Japan in 1998.", document).text.label
+        == "entailed"
+    )
 
 
 def test_a_changed_detail_or_a_debunked_quotation_is_not_support(model):
@@ -100,24 +112,102 @@ def test_a_missing_side_is_named_and_not_scored(model):
 
 
 def test_a_text_of_very_many_tokens_is_cut():
-    tokens = reader.tokenise("a;" * 450, "🔥" * 500, reader.ENTAILMENT).tokens()
-    assert 300 < len(tokens) <= reader.MAX_TOKENS
+    tokens = tokenise("a;" * 450, "🔥" * 500, ENTAILMENT).tokens()
+    assert 300 < len(tokens) <= MAX_TOKENS
 
 
-def test_another_language_is_flagged(model):
-    [analysis] = model.predict([Pair("أغلق الجسر لمدة تسعة أيام في أبريل #news", REPORT)], Context())
-    assert "cannot judge" in analysis.doubt
+@pytest.mark.parametrize(
+    ("ruling", "label", "stance"),
+    [
+        ("Having seen the logs, our desk judges the post to be bogus.", "refuted", "refutes"),
+        ("Having seen the logs, our desk judges the post to be accurate.", "entailed", "supports"),
+    ],
+)
+@pytest.mark.parametrize(
+    "layout", ["{ruling} {filler}{quoted} {filler}", "{quoted} {filler}{ruling} {filler}"]
+)
+def test_a_ruling_is_found_wherever_it_stands_and_the_restatement_is_no_evidence(
+    model, ruling, label, stance, layout
+):
+    document = layout.format(ruling=ruling, filler=FILLER * 30, quoted=QUOTED)
+    analysis = read(model, CLAIM, document)
+    assert analysis.text.suggestion == label
+    assert marked(document, analysis) == [(stance, ruling)]
 
 
-def test_a_claim_that_is_only_quoted_is_not_support(model):
-    [analysis] = model.predict(
-        [Pair(CLAIM, f"A viral post says: “{CLAIM}” We could not verify this.")], Context()
-    )
+def test_a_ruling_on_another_claim_is_not_about_this_one(model):
+    document = "A viral post says: “The mayor of Bergen owns a tiger.” This is false."
+    assert read(model, CLAIM, document).text.label == "not_entailed"
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        f"{QUOTED} We could not verify this.",
+        f"“Wake up. {CLAIM} Nobody tells you,” one user wrote. The city did not comment.",
+    ],
+)
+def test_a_claim_that_is_only_quoted_is_not_support(model, document):
+    analysis = read(model, CLAIM, document)
     assert analysis.text.label != "entailed"
+    assert analysis.evidence[0].stance == "repeats"
 
 
-def test_a_caption_is_held_to_more_only_if_it_adds_words(model):
+def test_a_short_document_is_not_marked_from_end_to_end(model):
+    document = f"{FILLER}{REPORT} {FILLER}"
+    analysis = read(model, CLAIM, document)
+    assert marked(document, analysis) == [("supports", REPORT)]
+    assert text_headline(analysis) == "The document supports the claim"
+
+
+def test_a_differing_number_is_set_beside_the_claims(model):
+    pair = Pair(CLAIM.replace("nine", "forty"), REPORT)
+    [analysis] = model.predict([pair], Context())
+    assert details(pair, analysis) == ["Another number: “forty” in the claim, “nine” in the document."]
+
+
+def test_a_claim_whose_parts_fare_differently_is_supported_partly(model):
+    pair = Pair(f"{CLAIM[:-1]}, and the mayor resigned over the repairs.", REPORT)
+    [analysis] = model.predict([pair], Context())
+    assert "partly" in text_headline(analysis) and analysis.text.suggestion != "entailed"
+    assert details(pair, analysis)[0] == f"Supported: “{CLAIM[:-1]}”"
+
+
+def test_a_caption_that_the_document_repeats_word_for_word_is_supported(model):
     caption = "Photograph shows a family that was moved from its home in Tarvik during the April floods."
-    same, other = find_excerpts([(caption, caption), (caption.replace("Tarvik", "Bergen"), caption)])
-    assert (cues(same)[-1], cues(other)[-1]) == (0, 1)
-    assert model.predict([Pair(caption, caption)], Context())[0].text.label == "entailed"
+    assert read(model, caption, caption).text.label == "entailed"
+
+
+def test_a_claim_and_a_document_may_be_in_different_languages(model):
+    spanish = "El puente del puerto de Tarvik estuvo cerrado nueve días en abril."
+    denial = "El puente del puerto de Tarvik nunca estuvo cerrado: siguió abierto durante todo abril."
+    supported, refuted = model.predict([Pair(spanish, REPORT), Pair(CLAIM, denial)], Context())
+    assert (supported.text.label, supported.language, supported.doubt) == ("entailed", "es", None)
+    assert (refuted.text.label, refuted.language) == ("refuted", "en")
+
+
+@pytest.mark.parametrize(
+    "claim", ["Sataman silta oli suljettuna yhdeksän päivää huhtikuussa.", "xqz vbnm wrtp lkjh"]
+)
+def test_an_untaught_language_and_gibberish_get_no_suggestion(model, claim):
+    analysis = read(model, claim, REPORT)
+    assert analysis.doubt and analysis.suggestion == analysis.text.suggestion == "unsure"
+    assert analysis.risk == 0
+
+
+@given(st.lists(st.floats(0.01, 1), min_size=3, max_size=3), st.booleans())
+def test_a_label_is_suggested_only_when_likely_and_a_restated_claim_needs_more(weights, restated):
+    chances = {label: weight / sum(weights) for label, weight in zip(LABELS, weights, strict=True)}
+    likeliest = Judgement(label=max(chances, key=chances.get), probabilities=chances)
+    found = TextPolicy(sure=0.8, restated_support=0.6).applied(likeliest, restated)
+    assert found.suggestion == (likeliest.label if max(chances.values()) >= 0.8 else "unsure")
+    held_back = restated and likeliest.label == "entailed" and chances["entailed"] < 0.6
+    assert (found.label != likeliest.label) == held_back
+
+
+def test_an_unsure_pair_says_so_and_is_still_sorted_by_its_risk():
+    chances = {"entailed": 0.3, "not_entailed": 0.1, "refuted": 0.6}
+    text = TextPolicy().applied(Judgement(label="refuted", probabilities=chances))
+    analysis = PairAnalysis(model="any", label="Refute", text=text, image=None)
+    assert (analysis.suggestion, analysis.usable, analysis.risk) == ("unsure", {}, 0.6)
+    assert text_headline(analysis).startswith("Unsure")

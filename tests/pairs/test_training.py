@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,7 @@ from engine.cases import Pair, PairExample
 from engine.contract import Context
 from engine.errors import ModelError
 from engine.factify import uofa
-from engine.factify.heads import Head
+from engine.factify.heads import Head, balanced, targets_of
 from engine.factify.model import FactifyModel, untrained
 from engine.factify.records import LABELS
 from engine.factify.rules import consolidate
@@ -40,9 +41,10 @@ def test_the_three_rules(text, image, expected):
 
 
 def test_a_balanced_head_does_not_learn_the_class_shares():
-    features, labels = torch.ones(100, 1), ["entailed"] * 80 + ["not_entailed"] * 15 + ["refuted"] * 5
+    features = torch.ones(100, 1)
+    targets = targets_of(["entailed"] * 80 + ["not_entailed"] * 15 + ["refuted"] * 5)
     for balance, expected in ((1.0, [1 / 3] * 3), (0.0, [0.8, 0.15, 0.05])):
-        head = Head.blank(features).fit(features, labels, l2_penalty=0.001, balance=balance)
+        head = Head.blank(features).fit(features, targets, 0.001, balanced(targets, balance))
         assert head(features)[0].softmax(0).tolist() == pytest.approx(expected, abs=0.01)
 
 
@@ -70,6 +72,25 @@ def test_adapting_moves_the_labelled_half_and_leaves_the_other_and_the_original(
     assert model.predict([pair], Context()) == [before]
 
 
+def test_a_model_trained_on_english_alone_judges_no_other_language():
+    trained = untrained("factify").fit(TEXTS * 5, Context())
+    [analysis] = trained.predict(
+        [Pair("La tienda está abierta todos los días.", "The shop is open.")], Context()
+    )
+    assert analysis.text is None and "such a language" in analysis.notes[0]
+
+
+def test_a_model_of_the_first_release_still_learns_and_explains(tmp_path):
+    stored = FactifyModel.load(Path(__file__).parents[1] / "stored" / "0.1.0" / "models" / "harbour-pairs")
+    pair = TEXTS[1].case
+    stored.fit([PairExample(pair, "refuted", None, "g")] * 5, Context()).save(tmp_path / "mine", "")
+    [before], [after] = (
+        each.predict([pair], Context()) for each in (stored, FactifyModel.load(tmp_path / "mine"))
+    )
+    assert after.text.probabilities["refuted"] > before.text.probabilities["refuted"]
+    assert stored.attribute(pair, before, Context()).words.completeness.acceptable
+
+
 def test_one_label_alone_trains_nothing():
     with pytest.raises(ModelError, match="two different labels"):
         untrained("factify").fit(TEXTS[:1] * 3, Context())
@@ -82,7 +103,7 @@ def test_weights_that_do_not_fit_are_refused(model, tmp_path, damage):
     model.save(tmp_path / "mine", "")
     weights = load_file(file := tmp_path / "mine" / "weights.safetensors")
     weights = {name: tensor.clone() for name, tensor in weights.items()}
-    save_file(weights | {"read.weight": damage(weights["read.weight"])}, file)
+    save_file(weights | {"english.join.weight": damage(weights["english.join.weight"])}, file)
     with pytest.raises(ModelError, match="cannot judge pairs"):
         FactifyModel.load(tmp_path / "mine")
 

@@ -89,7 +89,7 @@ def test_a_token_and_a_graph_of_the_first_release_still_work(first_release):
     assert path.sentences == ("Ellery Ferry Company is based in Port Ellery",)
 
 
-@pytest.mark.parametrize("model", ["harbour-posts", "harbour-pairs", "khicl", "khicl-zh", "factify"])
+@pytest.mark.parametrize("model", ["harbour-posts", "harbour-pairs", "khicl", "khicl-zh"])
 def test_a_model_scores_as_it_did_in_the_first_release(first_release, model):
     """The scores are those that its `factloupe score` printed, the shipped models' with no graph added."""
     lines = map(json.loads, Path(__file__).with_name("0.1.0.scores.jsonl").read_text("utf-8").splitlines())

@@ -7,17 +7,17 @@ from engine.cases import Pair, SubLabel
 from engine.factify.records import PairAnalysis
 from engine.predictions import Judgement, PairPrediction
 from explain.pair import wording
-from explain.pair.quotes import evidence_marks, quoted
+from explain.pair.quotes import evidence_key, evidence_marks, quoted
 from ui.pair.attribution import show_attribution
 from ui.pair.pictures import show_pictures
 from ui.text import marked, plain
 
 SHORT_DOCUMENT = 700
 _LOOKS: dict[SubLabel | None, tuple[str, str]] = {
-    "entailed": ("blue", "check"),
-    "not_entailed": ("gray", "help"),
-    "refuted": ("orange", "close"),
-    None: ("gray", "remove"),
+    "entailed": ("blue", "link"),
+    "not_entailed": ("gray", "link_off"),
+    "refuted": ("orange", "block"),
+    None: ("gray", "help"),
 }
 
 
@@ -48,13 +48,15 @@ def show_claim(pair: Pair, analysis: PairAnalysis | None) -> None:
     if analysis is None:
         return
     text, picture = st.columns(2, border=True)
-    with text:
+    with text, st.container(gap="xxsmall"):
         _show_half(
             wording.text_headline(analysis),
-            analysis.text if "text_label" in analysis.usable else None,
+            analysis.text,
             wording.TEXT_NAMES,
             analysis.doubt,
         )
+        for sentence in wording.details(pair, analysis):
+            st.markdown(plain(sentence))
     with picture:
         _show_half(wording.picture_headline(analysis), analysis.image, wording.PICTURE_NAMES)
     if warning := wording.picture_warning(analysis):
@@ -81,7 +83,8 @@ def show_sources(pair: Pair, analysis: PairAnalysis | None, *, key: str, blur: b
 def _show_half(
     headline: str, judgement: Judgement | None, names: dict[SubLabel, str], doubt: str | None = None
 ) -> None:
-    colour, icon = _LOOKS[judgement.label if judgement else None]
+    sure = judgement and not doubt and judgement.suggestion != "unsure"
+    colour, icon = _LOOKS[judgement.label if judgement and sure else None]
     with st.container(gap="xxsmall"):
         st.markdown(f":{colour}[:material/{icon}:] **{headline}**")
         if detail := doubt or (judgement and wording.chances(judgement, names)):
@@ -101,3 +104,5 @@ def _show_document(document: str, analysis: PairAnalysis | None, key: str) -> No
                 document, marks = quoted(document, evidence, marks)
         with st.container(height=270 if len(document) > 400 else "content", border=False):
             marked(document, marks)
+        if evidence:
+            st.caption(evidence_key(evidence))

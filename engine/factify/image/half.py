@@ -13,13 +13,16 @@ from engine.backbones.pinned import SIGLIP, Backbone
 from engine.backbones.vision import encode_pictures
 from engine.cases import SubLabel
 from engine.factify.halves import UNTRAINED_PICTURES, HalfExample, Outcome
-from engine.factify.heads import Head, judgement_of, pack_heads
+from engine.factify.heads import Head, judgement_of, pack_heads, targets_of
 from engine.factify.image import comparison
 from engine.factify.image.comparison import Copies, compare, copy_features, scene_features
-from engine.factify.records import PictureMatch
+from engine.factify.records import LABELS, PictureMatch
 from engine.records import Picture, Progress
 
-PICTURE_WIDTHS = {"copies": comparison.COPY_FEATURES, "scenes": comparison.SCENE_FEATURES}
+PICTURE_SHAPES = {
+    "copies": (len(LABELS), comparison.COPY_FEATURES),
+    "scenes": (len(LABELS), comparison.SCENE_FEATURES),
+}
 L2_PENALTY = 0.1
 ADAPTING_L2_PENALTY = 3.0
 
@@ -55,7 +58,9 @@ class PictureHalf:
             start, l2_penalty = (
                 (heads[name], ADAPTING_L2_PENALTY) if name in heads else (Head.blank(features), L2_PENALTY)
             )
-            heads[name] = start.fit(features, [examples[place].label for place in places], l2_penalty)
+            heads[name] = start.fit(
+                features, targets_of([examples[place].label for place in places]), l2_penalty
+            )
         return replace(self, heads=heads)
 
     def regions(self, claim: Picture, document: Picture, label: SubLabel) -> list[list[float]]:

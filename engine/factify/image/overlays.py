@@ -8,6 +8,7 @@ import numpy as np
 from engine.entities.records import Lettering
 from engine.factify.image.alignment import Overlaid, Pixels
 from engine.factify.image.differences import CHANGED, Patch
+from engine.factify.image.signs import is_on_a_sign
 from engine.factify.records import Alignment, Overlay
 from engine.records import Box
 
@@ -24,18 +25,20 @@ def added_lettering(
     pictures: Overlaid,
     differences: Pixels,
 ) -> list[Overlay]:
-    """The lines that one copy carries where the other has none."""
+    """The lines that one copy carries where the other has none, but for those on a sign in the scene."""
     moved = [Lettering(text=line.text, box=_moved(line.box, alignment)) for line in document]
     sides: dict[Literal["claim", "document"], tuple[Sequence[Lettering], Sequence[Lettering]]] = {
         "claim": (claim, moved),
         "document": (moved, claim),
     }
+    blank = {"claim": pictures.document, "document": pictures.claim}
     return [
         Overlay(side=side, box=line.box, text=line.text)
         for side, (lines, others) in sides.items()
         for line in lines
         if _is_new(line.box, pictures, differences)
         and not any(_rewrites(line.box, other.box) for other in others)
+        and not is_on_a_sign(_slices(line.box, differences), blank[side], pictures.shared)
     ]
 
 

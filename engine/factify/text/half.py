@@ -1,186 +1,199 @@
-"""The default model's text half: find the evidence, encode it with the claim, and weigh the features."""
+"""The default model's text half: choose a reader, read the document, and weigh what was found."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import torch
-from more_itertools import chunked
+from more_itertools import map_reduce, split_into
 from torch import Tensor
 
 from engine.backbones import hub
-from engine.backbones.device import batch_size
-from engine.backbones.pinned import MINILM, Backbone
-from engine.cases import Pair, SubLabel
+from engine.backbones.pinned import LARGE_NLI, MINILM, MULTILINGUAL_MINILM, MULTILINGUAL_NLI, Backbone
+from engine.cases import Pair
 from engine.factify.halves import UNTRAINED_TEXT, HalfExample, Outcome
-from engine.factify.heads import Head, judgement_of, pack_heads
-from engine.factify.records import LABELS
-from engine.factify.text import reader
-from engine.factify.text.passages import (
-    CLAIM_CHARACTERS,
-    READ_CHARACTERS,
-    RULING,
-    Excerpt,
-    find_excerpts,
-    has_words,
-)
-from engine.khicl.doubt import unreadable_because
+from engine.factify.heads import judgement_of, pack_heads, targets_of, unpack_heads
+from engine.factify.records import ClaimPart
+from engine.factify.text.entailment import ENTAILMENT
+from engine.factify.text.evidence import evidence_of, telling_passes
+from engine.factify.text.fitting import adapt
+from engine.factify.text.inspection import PairInspection, Sighting
+from engine.factify.text.joining import restated
+from engine.factify.text.languages import ReaderName, Route, route_of
+from engine.factify.text.parts import parts_of
+from engine.factify.text.policy import TextPolicy
+from engine.factify.text.reading import CUES, UPHELD, DocumentReading, Pass
+from engine.factify.text.search import CLAIM_CHARACTERS
+from engine.factify.text.weighing import SHAPES, Weigher
 from engine.links import without_urls
-from engine.records import Progress
+from engine.predictions import Judgement
+from engine.records import Progress, Record
 
-if TYPE_CHECKING:
-    from engine.factify.text.inspection import PairInspection
+TEXT_BACKBONES = {
+    "entailment": ENTAILMENT,
+    "sentence": MINILM,
+    "second_entailment": LARGE_NLI,
+    "multilingual_entailment": MULTILINGUAL_NLI.at_layer(11),
+    "multilingual_sentence": MULTILINGUAL_MINILM,
+}
+NO_READER = Outcome(
+    notes=("This model learned from no pair in such a language, so it cannot judge the text.",)
+)
 
-CUES = 5
-WARNING_CUES = slice(3, 5)
-OWN_LOGITS = slice(CUES, CUES + len(LABELS))
-TEXT_WIDTHS = {"read": CUES + reader.WIDTH, "skipped": CUES}
 
-L2_PENALTY = 1200.0
-CUE_FREEDOM = 10.0
-ADAPTING_L2_PENALTY = 400.0
-ADAPTING_BALANCE = 0.7
-TRUST = 0.04
-CAUTION = 0.25
-WARINESS = torch.tensor([1.0, 1.8])
-"""For each of `WARNING_CUES`."""
-FEWEST_SKIPPED = 30
-
-_CAPTION = re.compile(r"\b(?:photo(?:graph)?|picture|image|screenshot|video|footage)s?\b", re.IGNORECASE)
+class TextSettings(Record):
+    english: TextPolicy = TextPolicy()
+    multilingual: TextPolicy = TextPolicy()
 
 
 @dataclass(frozen=True)
 class TextHalf:
-    heads: Mapping[str, Head] = field(default_factory=dict)
-    """`read` weighs an encoded pair. `skipped`, if there is one, judges unrelated documents unread."""
-    entailment: Backbone = reader.ENTAILMENT
-    sentence: Backbone = MINILM
+    readers: Mapping[ReaderName, Weigher]
+    """A backbone loads when a pair first needs it."""
+
+    @classmethod
+    def of(
+        cls, backbones: Mapping[str, Backbone], settings: TextSettings, weights: Mapping[str, Tensor]
+    ) -> Self:
+        def reader(name: ReaderName, prefix: str) -> Weigher:
+            own = {key.removeprefix(f"{name}."): tensor for key, tensor in weights.items()}
+            return Weigher(
+                backbones[f"{prefix}entailment"],
+                backbones[f"{prefix}sentence"],
+                unpack_heads(own, SHAPES),
+                backbones.get(f"{prefix}second_entailment"),
+                getattr(settings, name),
+            )
+
+        return cls(
+            {"english": reader("english", ""), "multilingual": reader("multilingual", "multilingual_")}
+        )
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> list[Outcome]:
-        if "read" not in self.heads or not pairs:
-            return [UNTRAINED_TEXT] * len(pairs)
-        excerpts = find_excerpts(pairs, self.sentence)
-        skipped = [
-            self.skips(excerpt, document) for excerpt, (_, document) in zip(excerpts, pairs, strict=True)
-        ]
-        return [
-            Outcome(
-                judgement_of(self.heads["skipped" if skip else "read"](row)),
-                evidence=excerpt.passages,
-                notes=_notes(claim, excerpt, skip),
-                doubt=_doubt(excerpt),
-            )
-            for (claim, _), excerpt, skip, row in zip(
-                pairs, excerpts, skipped, _features(excerpts, skipped, self.entailment), strict=True
-            )
-        ]
+        routes = [route_of(*pair) for pair in pairs]
+        outcomes = [NO_READER if self.tensors() else UNTRAINED_TEXT] * len(pairs)
+        for name, places in _by_reader(routes).items():
+            if "join" in (reader := self.readers[name]).heads:
+                for place, outcome in zip(
+                    places, _outcomes(reader, [pairs[at] for at in places]), strict=True
+                ):
+                    outcomes[place] = _routed(outcome, routes[place])
+        return outcomes
 
-    def inspect(self, pair: Pair) -> "PairInspection | None":
-        from engine.factify.text.inspection import PairInspection
-
-        if "read" not in self.heads or not (has_words(pair.claim) and has_words(pair.document)):
+    def inspect(self, pair: Pair) -> PairInspection | None:
+        """The excerpt and the passages that are shown. The rest of the reading is held still."""
+        if "join" not in (reader := self.readers[route_of(pair.claim, pair.document).reader]).heads:
             return None
-        [excerpt] = find_excerpts([(pair.claim, pair.document)], self.sentence)
-        if self.skips(excerpt, pair.document):
-            return None
-        network = hub.classifier(self.entailment)
-        return PairInspection(pair, excerpt, cues(excerpt), self.heads["read"], self.entailment, network)
+        [reading] = reader.read([(pair.claim, pair.document)])
+        [opinion] = reader.opinions([reading])
+        shown = telling_passes(reader, reading, _judgement(reader, reading, opinion))
+        varied = list({_key(each): each for each in (reading.excerpt, *shown)}.values())
 
-    def skips(self, excerpt: Excerpt, document: str) -> bool:
-        return "skipped" in self.heads and _unrelated(excerpt, document)
+        def logits(batches: Sequence[Tensor]) -> Tensor:
+            return torch.stack(
+                [
+                    reader.logits(
+                        _reread(reader, reading, dict(zip(map(_key, varied), rows, strict=True))), opinion
+                    )
+                    for rows in zip(*batches, strict=True)
+                ]
+            )
+
+        claim = reading.search.claim
+        sightings = [
+            Sighting(each.premise, UPHELD if each.head == "ruling" else claim, each.places) for each in varied
+        ]
+        return PairInspection(
+            pair, reading.search, sightings, logits, reader.entailment, hub.classifier(reader.entailment)
+        )
 
     def fit(self, examples: Sequence[HalfExample[str]], progress: Progress) -> "TextHalf":
-        examples = [example for example in examples if not example.dev]
-        excerpts: list[Excerpt] = []
-        size = batch_size(8)  # About a second's work, after which others may take their turn.
-        for batch in chunked(examples, size):
-            progress("Finding the evidence", len(excerpts) / len(examples))
-            excerpts += find_excerpts([example.sides for example in batch], self.sentence)
-        skipped = [
-            _unrelated(excerpt, example.sides[1]) for excerpt, example in zip(excerpts, examples, strict=True)
-        ]
-        if not ("skipped" in self.heads if self.heads else FEWEST_SKIPPED <= sum(skipped) < len(skipped)):
-            skipped = [False] * len(examples)
-        rows: list[Tensor] = []
-        for start in range(0, len(examples), size):
-            progress("Reading the pairs", start / len(examples))
-            rows += _features(excerpts[start : start + size], skipped[start : start + size], self.entailment)
-
-        progress("Fitting the weights", 0.0)
-        heads = dict(self.heads)
-        for name, wanted in (("read", False), ("skipped", True)):
-            if places := [place for place, skip in enumerate(skipped) if skip == wanted]:
-                features = torch.stack([rows[place] for place in places])
-                heads[name] = self._fit_head(name, features, [examples[place].label for place in places])
-        return replace(self, heads=heads)
+        examples, readers = [example for example in examples if not example.dev], dict(self.readers)
+        for name, places in _by_reader([route_of(*example.sides) for example in examples]).items():
+            targets = targets_of([examples[at].label for at in places])
+            if "join" in readers[name].heads or len(targets.unique()) > 1:
+                readers[name] = adapt(readers[name], [examples[at].sides for at in places], targets, progress)
+        return replace(self, readers=readers)
 
     def tensors(self) -> dict[str, Tensor]:
-        return pack_heads(self.heads)
-
-    def _fit_head(self, name: str, features: Tensor, labels: Sequence[SubLabel]) -> Head:
-        if name == "skipped":
-            return (self.heads.get(name) or Head.blank(features)).fit(features, labels, l2_penalty=1.0)
-        if name in self.heads:
-            return self.heads[name].fit(features, labels, ADAPTING_L2_PENALTY, ADAPTING_BALANCE)
-        freedom = torch.ones(features.shape[1])
-        freedom[: OWN_LOGITS.stop] = CUE_FREEDOM
-        return _tempered(Head.blank(features, freedom).fit(features, labels, L2_PENALTY, balance=1.0))
-
-
-def _tempered(head: Head) -> Head:
-    """Adds back some of the entailment model's own logits, and a lean toward "not entailed".
-
-    Both help on a set that the head has never seen. Support also needs more where the evidence calls
-    something false or unverified, since the entailment model takes a quoted claim for support whatever
-    follows it; and where the claim is a caption, since a false caption gets most of the picture right.
-    """
-    weight, bias = head.weight.clone(), head.bias + TRUST * head.centre[OWN_LOGITS]
-    weight[:, OWN_LOGITS] += TRUST * head.scale[OWN_LOGITS].diag()
-    bias[LABELS.index("not_entailed")] += CAUTION
-    weight[LABELS.index("entailed"), WARNING_CUES] -= WARINESS * head.scale[WARNING_CUES]
-    bias[LABELS.index("entailed")] -= WARINESS @ head.centre[WARNING_CUES]
-    return replace(head, weight=weight, bias=bias)
-
-
-def cues(excerpt: Excerpt) -> Tensor:
-    """How near the texts are, whether either holds a ruling, and whether a caption adds words of its own."""
-    rulings = [bool(RULING.search(text)) for text in (excerpt.claim, excerpt.premise)]
-    adds = excerpt.coverage < 1 and bool(_CAPTION.search(excerpt.claim))
-    return torch.tensor([excerpt.similarity, excerpt.coverage, *rulings, adds])
-
-
-def _unrelated(excerpt: Excerpt, document: str) -> bool:
-    """Whether a document is too far from the claim to be worth encoding.
-
-    A short document is always read: a false caption may share no word with the true one.
-    """
-    return len(document) > READ_CHARACTERS and excerpt.similarity < 0.3 and excerpt.coverage < 0.5
-
-
-def _features(excerpts: Sequence[Excerpt], skipped: Sequence[bool], backbone: Backbone) -> list[Tensor]:
-    pairs = list(zip(excerpts, skipped, strict=True))
-    encoded = iter(
-        reader.encode_pairs(
-            [(excerpt.premise, excerpt.claim) for excerpt, skip in pairs if not skip], backbone
+        return pack_heads(
+            {
+                f"{name}.{job}": head
+                for name, reader in self.readers.items()
+                for job, head in reader.heads.items()
+            }
         )
+
+
+def _by_reader(routes: Sequence[Route]) -> Mapping[ReaderName, list[int]]:
+    return map_reduce(range(len(routes)), lambda place: routes[place].reader)
+
+
+def _judgement(reader: Weigher, reading: DocumentReading, opinion: Tensor | None = None) -> Judgement:
+    return reader.policy.applied(judgement_of(reader.logits(reading, opinion)), bool(restated(reading) > 0.5))
+
+
+def _outcomes(reader: Weigher, pairs: Sequence[tuple[str, str]]) -> Iterator[Outcome]:
+    readings = reader.read(pairs)
+    judgements = [_judgement(reader, *each) for each in zip(readings, reader.opinions(readings), strict=True)]
+    spans = [
+        [] if judgement.suggestion == "entailed" else parts_of(reading.search.claim)
+        for reading, judgement in zip(readings, judgements, strict=True)
+    ]
+    of_parts = reader.read(
+        [
+            (claim[span.start : span.end], document)
+            for (claim, document), own in zip(pairs, spans, strict=True)
+            for span in own
+        ]
     )
-    return [cues(excerpt) if skip else torch.cat([cues(excerpt), next(encoded)]) for excerpt, skip in pairs]
+    for (claim, _), reading, judgement, own, read in zip(
+        pairs, readings, judgements, spans, split_into(of_parts, map(len, spans)), strict=True
+    ):
+        said = [_judgement(reader, each) for each in read]
+        differ = any(each.suggestion == "entailed" for each in said) and any(
+            each.label != "entailed" for each in said
+        )
+        parts = (
+            ClaimPart(**dict(span), suggestion=each.suggestion) for span, each in zip(own, said, strict=True)
+        )
+        yield Outcome(
+            judgement,
+            evidence=evidence_of(reader, reading, judgement),
+            parts=tuple(parts) if differ else (),
+            notes=tuple(_notes(claim, reading)),
+        )
 
 
-def _notes(claim: str, excerpt: Excerpt, skipped: bool) -> tuple[str, ...]:
-    notes = []
+def _routed(outcome: Outcome, route: Route) -> Outcome:
+    judgement = outcome.judgement
+    if judgement and route.doubt:
+        judgement = judgement.model_copy(update={"suggestion": "unsure"})
+    return replace(outcome, judgement=judgement, language=route.language, doubt=route.doubt)
+
+
+def _notes(claim: str, reading: DocumentReading) -> Iterator[str]:
     if len(without_urls(claim).strip()) > CLAIM_CHARACTERS:
-        notes.append(f"Only the first {CLAIM_CHARACTERS} characters of the claim were read.")
-    if skipped:
-        notes.append("No sentence of the document is near the claim, so none was read closely.")
-    elif len(excerpt.evidence) < excerpt.sentences:
-        notes.append(f"The model searched all {excerpt.sentences:,} sentences, and read only those marked.")
-    return tuple(notes)
+        yield f"Only the first {CLAIM_CHARACTERS} characters of the claim were read."
+    read = {at for each in (*reading.passages, *reading.rulings, reading.excerpt) for at in each.places}
+    if len(read) < (sentences := len(reading.search.document.spans)):
+        yield f"The model searched all {sentences:,} sentences, and read {len(read)} of them closely."
 
 
-def _doubt(excerpt: Excerpt) -> str | None:
-    for side, text in (("Claim", excerpt.claim), ("Document", excerpt.premise)):
-        if reason := unreadable_because(text, "en"):
-            return f"{side}: {reason}"
-    return None
+def _key(each: Pass) -> tuple[str, str]:
+    return each.head, each.premise
+
+
+def _reread(
+    reader: Weigher, reading: DocumentReading, encoded: Mapping[tuple[str, str], Tensor]
+) -> DocumentReading:
+    """The reading, had the entailment model made something else of some passes."""
+
+    def again(each: Pass) -> Pass:
+        if _key(each) not in encoded:
+            return each
+        row = torch.cat([each.row[:CUES], encoded[_key(each)]])
+        return each._replace(row=row, stances=reader.stances(each.head, row))
+
+    passages, rulings = list(map(again, reading.passages)), list(map(again, reading.rulings))
+    return replace(reading, passages=passages, rulings=rulings, excerpt=again(reading.excerpt))
