@@ -50,6 +50,21 @@ def open_picture(picture: Picture) -> Image.Image:
         raise PictureError(f"The picture is damaged, or is none of {', '.join(FORMATS)}.") from error
 
 
+def resized_within(
+    image: Image.Image,
+    side: int,
+    *,
+    enlarge: bool = False,
+    resample: Image.Resampling = Image.Resampling.BICUBIC,
+) -> Image.Image:
+    """A copy that fits a square. Pillow's own `thumbnail` leaves a sliver no pixels at all."""
+    scale = side / max(image.size)
+    if scale >= 1 and not enlarge:
+        return image.copy()
+    width, height = (max(round(length * scale), 1) for length in image.size)
+    return image.resize((width, height), resample, reducing_gap=2.0)
+
+
 def _flatten(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey to white.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageColor, ImageDraw, ImageFont, ImageOps
 
+from engine.pictures import resized_within
 from engine.records import Box
 from explain.palette import FOCUS, signed
 
@@ -30,7 +31,7 @@ def overlaid(
     image: Image.Image, regions: Sequence[Region] = (), weights: ArrayLike | None = None
 ) -> Image.Image:
     """A copy at screen size. `weights` is a grid over the whole picture, of either sign."""
-    canvas = ImageOps.contain(image, (SIDE, SIDE))
+    canvas = resized_within(image, SIDE, enlarge=True)
     if weights is not None:
         canvas = ImageOps.grayscale(canvas).convert("RGB")
         _shade(canvas, np.asarray(weights))

@@ -10,7 +10,7 @@ from typing import Any
 from PIL import ExifTags, Image, ImageFilter
 
 from engine.errors import PictureError
-from engine.pictures import FORMATS, open_picture, picture_bytes
+from engine.pictures import FORMATS, open_picture, picture_bytes, resized_within
 from engine.records import Picture
 
 CAVEAT = "By the file's own metadata, which anybody can edit and most platforms remove."
@@ -18,8 +18,7 @@ CAVEAT = "By the file's own metadata, which anybody can edit and most platforms 
 
 def as_jpeg(picture: Picture, side: int, *, blur: bool = False) -> bytes:
     """Upright, within `side` pixels, and without the file's metadata."""
-    image = open_picture(picture)
-    image.thumbnail((side, side))
+    image = resized_within(open_picture(picture), side)
     if blur:
         image = image.filter(ImageFilter.GaussianBlur(max(image.size) / 12))
     image.save(content := io.BytesIO(), "JPEG", quality=90, comment=b"", xmp=b"")

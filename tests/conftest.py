@@ -1,14 +1,22 @@
 import os
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 from desk.workspace import Workspace
 from engine.contract import Context
 from tests import stand_ins
 
 os.environ["FACTLOUPE_PRECISION"] = "full"  # So that tolerances mean the same on every processor.
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+# Shrinking a failure that needs a database for each try takes minutes.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=50,
+    database=None,
+    phases=[Phase.explicit, Phase.generate],
+)
 settings.load_profile("seeded")
 
 

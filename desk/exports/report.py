@@ -18,7 +18,7 @@ from engine.attribution.records import PostAttribution
 from engine.cases import Case, Pair
 from engine.errors import ModelError, PictureError
 from engine.factify.records import PairAnalysis
-from engine.pictures import open_picture
+from engine.pictures import open_picture, resized_within
 from engine.predictions import Prediction
 from engine.records import Picture
 from explain.findings import label_name
@@ -143,7 +143,7 @@ def _pictures(case: Case) -> Iterator[tuple[str, Image.Image]]:
 
 def _opened(picture: Picture) -> Image.Image | None:
     with suppress(PictureError):
-        (image := open_picture(picture)).thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        image = resized_within(open_picture(picture), PICTURE_SIDE)
         return image
     return None
 

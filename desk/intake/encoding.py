@@ -15,8 +15,6 @@ ENCODINGS = tuple(name for name, each in REGISTRY.items() if not each.era & Enco
 ENCODING_FLAG = " with --encoding NAME"
 
 _SAMPLE_BYTES = 2**16
-_SOUND_FOR_EACH_BROKEN = 5
-"""Characters beyond ASCII. In another code page hardly any bytes happen to be UTF-8."""
 
 
 class NotTextError(FactloupeError):
@@ -43,15 +41,7 @@ def encoding_of(file: IO[bytes], chosen: str | None, head: bytes = b"") -> str:
             sample += line
         elif not sample:
             head = head or b"\n"  # Further down, "ID3" or "%PDF" begins a line and no file of that kind.
-    return guess_encoding(_without_stray_bytes(head + sample) if sample else b"")
-
-
-def _without_stray_bytes(sample: bytes) -> bytes:
-    """One character that was cut in two would rule UTF-8 out, and so spoil every other row."""
-    sound = sample.decode("utf-8", "ignore")
-    broken = len(sample.decode("utf-8", "replace")) - len(sound)
-    beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
-    return sound.encode() if beyond_ascii >= _SOUND_FOR_EACH_BROKEN * broken else sample
+    return guess_encoding(bytes(head + sample) if sample else b"")
 
 
 def checked(name: str) -> str:

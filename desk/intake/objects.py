@@ -64,7 +64,7 @@ def _is_by_line(start: str) -> bool:
 def _unwrapped(value: Any) -> list[Any]:
     if not isinstance(value, dict) or OWN_MARK in value or zeeschuimer.is_item(value):
         return [value]
-    if x_api.is_response(value):
+    if x_api.is_response(value) and value.keys().isdisjoint(("annotations", "predictions")):
         return x_api.response_posts(value)
     if value.keys().isdisjoint(("text", "claim", "id", "@graph")):
         for name in value if len(value) == 1 else _WRAPPERS:

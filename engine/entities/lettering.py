@@ -10,7 +10,7 @@ import numpy as np
 from engine.backbones.cache import cached
 from engine.backbones.device import in_parallel
 from engine.entities.records import Lettering
-from engine.pictures import open_picture
+from engine.pictures import open_picture, resized_within
 from engine.records import Box, Picture
 
 MIN_CONFIDENCE = 0.75
@@ -79,8 +79,7 @@ def _find_lines(finder: Any, picture: Picture, side: int, budget: float) -> list
     """Each line cut out and levelled, with its place."""
     from rapidocr.utils.process_img import get_rotate_crop_image
 
-    image = open_picture(picture)
-    image.thumbnail((MAX_SIDE, MAX_SIDE))
+    image = resized_within(open_picture(picture), MAX_SIDE)
     if min(image.size) < MIN_SIDE * max(1, max(image.size) / side) / 2:
         return []  # A sliver, which the detector would shrink to nothing.
     pixels = np.ascontiguousarray(np.asarray(image)[..., ::-1])

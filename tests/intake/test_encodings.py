@@ -61,9 +61,10 @@ def test_an_unknown_encoding_is_refused(tmp_path, name):
 
 @pytest.mark.parametrize("text", ["Паром затонул", "渡轮沉没了", "Il a été arrêté à Noël"])
 @pytest.mark.parametrize("broken", [b"\xe9", "🔥".encode()[:3]])
-def test_a_broken_character_in_utf_8_spoils_only_its_own_row(tmp_path, text, broken):
+def test_read_as_utf_8_a_broken_character_spoils_only_its_own_row(tmp_path, text, broken):
     content = b"text\nCut " + broken + f" short\n{text}\n".encode()
-    (cut, whole), notes = read_with_notes(write(tmp_path, "a.csv", content))
+    assert "--encoding" in read_with_notes(file := write(tmp_path, "a.csv", content))[1]
+    (cut, whole), notes = read_with_notes(file, encoding="utf-8")
     assert (whole.case.text, whole.warnings, notes) == (text, (), "")
     assert "damaged" in cut.warnings[0]
-    assert text in next(iter(read_entries(write(tmp_path, "a.txt", content)))).text
+    assert text in next(iter(read_entries(write(tmp_path, "a.txt", content), encoding="utf-8"))).text

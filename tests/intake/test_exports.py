@@ -151,6 +151,7 @@ NAME = (
 @given(
     rows=st.lists(st.tuples(TEXT, TEXT, st.dictionaries(NAME, TEXT, max_size=3), st.booleans()), min_size=1)
 )
+@example(rows=[("1", "a", {"author_id": "7", "attachments": "b"}, False)])
 @example(rows=[(" 1", "<r>a & b</r>", {"a": "_x000D_ _x005F_", " b ": " ", "": "c"}, False)])
 def test_any_text_survives_export_and_import(tmp_path_factory, format, rows):
     folder = tmp_path_factory.mktemp("trip")

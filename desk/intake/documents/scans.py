@@ -11,7 +11,7 @@ from scipy.ndimage import binary_opening, label, maximum_filter1d
 
 from desk.intake.documents.lines import Line
 from engine.entities.records import Lettering
-from engine.pictures import open_picture
+from engine.pictures import open_picture, resized_within
 
 MAX_SCANS = 50
 """Pages of one document. Each takes seconds."""
@@ -36,7 +36,7 @@ def read_scan(picture: bytes) -> tuple[list[Line], bool]:
 
 def _with_wider_gutter(picture: bytes) -> bytes:
     """Moves two columns apart, since OCR would read straight across a narrow gap between them."""
-    (image := open_picture(picture)).thumbnail((SCAN_PIXELS, SCAN_PIXELS))
+    image = resized_within(open_picture(picture), SCAN_PIXELS)
     pixels = np.asarray(image.convert("L"))
     height, width = pixels.shape
     ink = pixels < 0.7 * np.median(pixels)

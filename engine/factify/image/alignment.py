@@ -10,6 +10,7 @@ from PIL import Image
 
 from engine.factify.records import Alignment
 from engine.keypoints import fit_transform, sift
+from engine.pictures import resized_within
 
 SIDE = 640
 KEYPOINTS = 1200
@@ -35,9 +36,7 @@ class Overlaid:
 
 
 def working_copy(image: Image.Image) -> Pixels:
-    small = image.copy()
-    small.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
-    return np.asarray(small)
+    return np.asarray(resized_within(image, SIDE, resample=Image.Resampling.LANCZOS))
 
 
 def align(claim: Pixels, document: Pixels) -> Alignment:
