@@ -72,7 +72,7 @@ class Workspace:
     def make_private(self) -> None:
         """Takes other users' access from its own files, and from its folder if that holds nothing else."""
         folders = self.images, self.graphs, self.models, self.jobs, self.reports, self.scratch
-        names = {path.name for path in (*folders, self.log_file.parent)} | {".library"}
+        names = {path.name for path in (*folders, self.log_file.parent)} | {".index"}
         entries = list(self.root.iterdir())
         own = [
             path for path in entries if path.name in names or path.name.startswith(self.database_file.name)

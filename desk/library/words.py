@@ -24,7 +24,7 @@ _opened: dict[Path, tuple[int, WordIndex]] = {}
 
 def word_index(workspace: Workspace, kind: EntryKind) -> WordIndex:
     """The index of the checks or of the passages, with all that has been committed."""
-    folder = workspace.root / ".library" / f"{kind}-words-{FORMAT}"
+    folder = workspace.root / ".index" / f"{kind}-words-{FORMAT}"
     with store.reading(workspace) as connection:
         if folder in _opened and _opened[folder][0] == stamps.last(connection, library.TEXTS_CHANGED):
             return _opened[folder][1]

@@ -1,7 +1,6 @@
 """Keeps what a frozen backbone made of an input, so that it runs once for all its uses."""
 
 import hashlib
-import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from engine.atomic import atomic_file
 from engine.environment import environment
 from engine.pictures import picture_digest
 from engine.records import Picture
+from engine.scratch import Scratch
 
 Input = TypeVar("Input", bound=str | Picture | tuple[str, ...])
 Output = TypeVar("Output")
@@ -46,8 +46,8 @@ def cached(
 @contextmanager
 def disk_cache() -> Iterator[None]:
     """Keeps results in a temporary folder, for work that passes over many inputs many times."""
-    with tempfile.TemporaryDirectory(prefix="factloupe-") as folder:
-        outer = _scratch.set(_scratch.get() or Path(folder))
+    with Scratch() as folder:
+        outer = _scratch.set(_scratch.get() or folder)
         try:
             yield
         finally:

@@ -63,7 +63,8 @@ def test_an_unknown_encoding_is_refused(tmp_path, name):
 @pytest.mark.parametrize("broken", [b"\xe9", "🔥".encode()[:3]])
 def test_read_as_utf_8_a_broken_character_spoils_only_its_own_row(tmp_path, text, broken):
     content = b"text\nCut " + broken + f" short\n{text}\n".encode()
-    assert "--encoding" in read_with_notes(file := write(tmp_path, "a.csv", content))[1]
+    file = write(tmp_path, "a.csv", content)
+    assert "--encoding" in read_with_notes(file)[1]
     (cut, whole), notes = read_with_notes(file, encoding="utf-8")
     assert (whole.case.text, whole.warnings, notes) == (text, (), "")
     assert "damaged" in cut.warnings[0]

@@ -150,11 +150,11 @@ def test_an_interrupted_addition_is_searchable_and_can_be_repeated(workspace, mo
 def test_a_lost_or_damaged_word_index_is_made_again(sqlite, harm):
     add_entries(sqlite, "feed", "", [QUAY])
     words._opened.clear()
-    for file in (sqlite.root / ".library").glob("*/[!.]*"):
+    for file in (sqlite.root / ".index").glob("*/[!.]*"):
         if harm == "emptied" or file.name != "meta.json":
             file.write_bytes(b"" if harm == "emptied" else file.read_bytes()[:5])
     if harm == "deleted":
-        shutil.rmtree(sqlite.root / ".library")
+        shutil.rmtree(sqlite.root / ".index")
     assert found(sqlite, "quay") == [QUAY.claim]
 
 

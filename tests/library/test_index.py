@@ -277,7 +277,7 @@ def test_a_backup_holds_the_library_with_its_vectors(library, tmp_path, monkeypa
     back_up(library, tmp_path / "backup.zip")
     monkeypatch.delenv("FACTLOUPE_DATABASE_URL", raising=False)
     restore(restored := Workspace(tmp_path / "restored"), tmp_path / "backup.zip")
-    assert not (restored.root / ".library").exists() and not pending(restored)
+    assert not (restored.root / ".index").exists() and not pending(restored)
     assert find_checks(restored, [query]) == before
 
 
