@@ -57,7 +57,7 @@ def command(data: Path, folder: Path) -> None:
 
 def checked(page: Page, served: Server, data: Path, post: dict[str, Any]) -> float:
     """Seconds from the click on Check to the score."""
-    page.goto(served.url)
+    page.goto(f"{served.url}/check")
     page.get_by_role("textbox", name="The post's text").fill(post["text"])
     page.keyboard.press("Tab")
     page.locator("input[type=file]").first.set_input_files(data / "pheme" / post["image"])

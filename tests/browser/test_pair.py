@@ -10,7 +10,8 @@ def test_a_pair_can_be_checked_flipped_and_taught_and_its_markup_stays_text(serv
     page.goto("/")
     page.get_by_role("button", name="A true caption, a doctored photo").click()
     expect(page.get_by_text("so one may be doctored")).to_be_visible(timeout=180_000)
-    expect(page.locator('mark[title="The closest passage"]')).to_contain_text("red cups")
+    expect(page.locator("mark", has_text="supports")).to_contain_text("red cups")
+    expect(page.get_by_text("Supports: in the document's own voice")).to_be_visible()
     expect(page.get_by_text("FACTIFY label: Support_Text")).to_be_in_viewport()
 
     sources = []
