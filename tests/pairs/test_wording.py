@@ -48,6 +48,8 @@ def test_a_voiced_sentence_holds_the_sentence_and_parts_do_not_overlap(text):
             ["The bridge closed in April", "reopened in June."],
         ),
         ("Prices rose sharply, but wages fell.", ["Prices rose sharply", "wages fell."]),
+        ("The bridge shut, and repairs cost millions.", ["The bridge shut", "repairs cost millions."]),
+        ("The shop sells red hats, blue coats, and green boots.", []),
         ("Police in Leeds and Bristol arrested 60 people.", []),
         ("The law bans the sale of cats and dogs in all shops.", []),
     ],

@@ -7,6 +7,7 @@ from engine.attribution.records import PairAttribution, PairWords
 from engine.cases import Pair
 from engine.factify.records import PairAnalysis
 from engine.predictions import PairPrediction
+from engine.records import Span
 from explain.figures import bars
 from explain.pair.quotes import quoted
 from explain.pair.wording import PICTURE_NAMES, TEXT_NAMES
@@ -59,7 +60,8 @@ def _show_words(pair: Pair, analysis: PairAnalysis, words: PairWords) -> None:
     with st.container(height=240, border=True):
         marked(pair.claim, in_claim)
         st.caption("Document")
-        marked(*quoted(pair.document, analysis.evidence, in_document))
+        weighty = [Span(start=mark.start, end=mark.end) for mark in in_document if mark.strength > 0.3]
+        marked(*quoted(pair.document, [*analysis.evidence, *weighty], in_document))
     st.caption(
         f"Orange, solid line: toward “{TEXT_NAMES[words.toward]}”. Blue, dashed line: away from it. "
         "To test a word, delete it under What if."

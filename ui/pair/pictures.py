@@ -11,10 +11,11 @@ from ui.pictures import show_picture
 from ui.text import plain
 
 VIEWS = ("Side by side", "Claim", "Document, aligned")
+WIDTH, HEIGHT = 360, 230
 
 
 @st.fragment
-def show_pictures(pair: Pair, match: PictureMatch | None, *, key: str, blur: bool, width: int) -> None:
+def show_pictures(pair: Pair, match: PictureMatch | None, *, key: str, blur: bool) -> None:
     """A fragment, so that flipping redraws nothing else."""
     view = VIEWS[0]
     if match and match.alignment:
@@ -28,7 +29,7 @@ def show_pictures(pair: Pair, match: PictureMatch | None, *, key: str, blur: boo
             st.warning(plain(str(error)))
         else:
             shown = claim if view == VIEWS[1] else document
-            show_picture(shown, claim_regions(match), key=f"{key}-aligned", blur=blur, size=(2 * width, 250))
+            show_picture(shown, claim_regions(match), key=f"{key}-aligned", blur=blur, size=(2 * WIDTH, HEIGHT))
     else:
         sides = (("claim", pair.claim_image), ("document", pair.document_image))
         for column, (side, picture) in zip(st.columns(2), sides, strict=True):
@@ -36,7 +37,7 @@ def show_pictures(pair: Pair, match: PictureMatch | None, *, key: str, blur: boo
                 st.caption(f"The {side}'s picture" if picture else f"The {side} has no picture.")
                 if picture:
                     regions = claim_regions(match if side == "claim" else None)
-                    show_picture(picture, regions, key=f"{key}-{side}", blur=blur, size=(width, 200))
+                    show_picture(picture, regions, key=f"{key}-{side}", blur=blur, size=(WIDTH, HEIGHT))
     if match and match.overlays:
         with st.container(height=66 if len(match.overlays) > 2 else "content", border=False):
             st.caption(plain(" ".join(map(overlay_sentence, match.overlays))))

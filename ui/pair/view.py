@@ -47,7 +47,8 @@ def show_claim(pair: Pair, analysis: PairAnalysis | None) -> None:
             marked(pair.claim)
     if analysis is None:
         return
-    text, picture = st.columns(2, border=True)
+    pictured = pair.claim_image is not None or pair.document_image is not None
+    text, *picture = st.columns(2 if pictured else 1, border=True)
     with text, st.container(gap="xxsmall"):
         _show_half(
             wording.text_headline(analysis),
@@ -57,27 +58,17 @@ def show_claim(pair: Pair, analysis: PairAnalysis | None) -> None:
         )
         for sentence in wording.details(pair, analysis):
             st.markdown(plain(sentence))
-    with picture:
-        _show_half(wording.picture_headline(analysis), analysis.image, wording.PICTURE_NAMES)
+    if pictured:
+        with picture[0]:
+            _show_half(wording.picture_headline(analysis), analysis.image, wording.PICTURE_NAMES)
     if warning := wording.picture_warning(analysis):
         st.warning(warning, icon=":material/warning:")
 
 
 def show_sources(pair: Pair, analysis: PairAnalysis | None, *, key: str, blur: bool = False) -> None:
-    if pair.claim_image is None and pair.document_image is None:
-        _show_document(pair.document, analysis, key)
-        return
-    document, pictures = st.columns([4, 5] if pair.document.strip() else [1, 4])
-    with document:
-        _show_document(pair.document, analysis, key)
-    with pictures:
-        show_pictures(
-            pair,
-            analysis.pictures if analysis else None,
-            key=key,
-            blur=blur,
-            width=215 if pair.document.strip() else 320,
-        )
+    _show_document(pair.document, analysis, key)
+    if pair.claim_image is not None or pair.document_image is not None:
+        show_pictures(pair, analysis.pictures if analysis else None, key=key, blur=blur)
 
 
 def _show_half(
@@ -102,7 +93,7 @@ def _show_document(document: str, analysis: PairAnalysis | None, key: str) -> No
             st.caption("Document, with the evidence marked" if evidence else "Document")
             if evidence and len(document) > SHORT_DOCUMENT and not st.toggle("All of it", key=f"{key}-whole"):
                 document, marks = quoted(document, evidence, marks)
-        with st.container(height=270 if len(document) > 400 else "content", border=False):
+        with st.container(height=270 if len(document) > SHORT_DOCUMENT else "content", border=False):
             marked(document, marks)
         if evidence:
             st.caption(evidence_key(evidence))

@@ -22,7 +22,7 @@ def show_evidence(subject: Subject, chosen: Sequence[Span]) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         first = f": “{shortened(pair.document[chosen[0].start : chosen[0].end], 40)}”" if chosen else ""
-        st.markdown(f"**Evidence**: {len(chosen) or 'none'} marked{plain(first)}", width="stretch")
+        st.markdown(f"**Your evidence**: {len(chosen) or 'none'} marked{plain(first)}", width="stretch")
         st.button(
             "Mark evidence",
             f"{subject.key}-evidence",

@@ -95,7 +95,10 @@ def _stance(passage: Pass) -> int:
 
 
 def _completions(reading: DocumentReading, passage: Pass, taken: set[int]) -> list[int]:
-    """The sentences beside a passage that hold words of the claim that it lacks, and take no other side."""
+    """The sentences beside a passage that hold words of the claim that it lacks, and take no other side.
+
+    A ruling or a refutation stands alone.
+    """
     document, claim, [at] = reading.search.document, reading.search.claim, passage.places
     other_sides = {
         each.places[0] for each in reading.passages if _stance(each) not in (BACKGROUND, _stance(passage))
@@ -106,5 +109,9 @@ def _completions(reading: DocumentReading, passage: Pass, taken: set[int]) -> li
         for other in sorted(beside)
         if len(both := document.joined([at, other])) <= LONGEST_PAIR
     }
-    alone = coverage(document.sentences[at], claim) if passage.head == "stance" else 1.0
+    alone = (
+        coverage(document.sentences[at], claim)
+        if passage.head == "stance" and _stance(passage) != REFUTES
+        else 1.0
+    )
     return sorted((other for other in covered if covered[other] > alone), key=lambda other: -covered[other])

@@ -11,12 +11,13 @@ from engine.sentences import split_sentences
 MOST_PARTS = 4
 FEWEST_STEMS = 2
 
-# A bare "and" mostly joins two nouns. It joins two statements before a verb, or before a new subject.
+# A bare "and" mostly joins two nouns. It joins two statements before a verb or a new subject,
+# and after a sentence's only comma.
 _OPENS = (
     r"(?:\p{Ll}+ed|is|are|was|were|has|have|had|will|would|can|does|did|now|then|also|it|he|she|they|that"
     r"|(?:the|its|his|her|their|\d[\d,]*)(?: \w+){1,3} (?:\p{Ll}+ed|is|are|was|were|has|have|had|will))\b"
 )
-_JOINT = regex.compile(rf"; |,? (?:but|while|whereas) |,? and (?={_OPENS})")
+_JOINT = regex.compile(rf"; |,? (?:but|while|whereas) |,? and (?={_OPENS})|(?<!, [^.]*), and ")
 
 
 def parts_of(claim: str) -> list[Span]:
