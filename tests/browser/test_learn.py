@@ -1,8 +1,10 @@
 import re
+from contextlib import suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from tests.screens import at_rest
+from tests.servers import wait_until
 
 
 def block(page, title):
@@ -11,9 +13,17 @@ def block(page, title):
 
 
 def choose(page, label, option):
-    at_rest(page)
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
+    """A list that opens while the page is still being drawn may close again."""
+
+    def chosen():
+        at_rest(page)
+        page.get_by_role("combobox", name=label).click()
+        with suppress(TimeoutError):
+            page.get_by_role("option", name=option).first.click(timeout=3000)
+            return True
+        page.keyboard.press("Escape")
+
+    wait_until(chosen)
 
 
 def test_a_class_works_through_the_lessons(tiny_desk, server, page):

@@ -24,7 +24,7 @@ def start(settings, *arguments):
 
 def busy_worker(head):
     for process in psutil.Process(head).children(recursive=True):
-        if process.status() != psutil.STATUS_ZOMBIE and "_analyse_there" in " ".join(process.cmdline()):
+        if process.status() != psutil.STATUS_ZOMBIE and "_predict_there" in " ".join(process.cmdline()):
             return process
     return None
 
@@ -59,6 +59,6 @@ def test_a_file_is_scored_in_order_with_its_pictures_by_the_desks_model(ray_clus
 
 def test_a_worker_that_cannot_see_the_desks_model_gives_no_score(tiny_desk, tmp_path):
     elsewhere = Workspace(tmp_path / "not shared")
-    (result,) = cluster._analyse_there(elsewhere, [Post("thanks")], None, cluster._versions(tiny_desk, None))
+    (result,) = cluster._predict_there(elsewhere, [Post("thanks")], None, cluster._versions(tiny_desk, None))
     assert "other models" in result.cause
     assert not result.lasting

@@ -23,11 +23,11 @@ from desk.storage.settings import Settings, set_review, write_settings
 from desk.workspace import Workspace
 from engine.cases import Pair, Post
 from engine.entities.records import Entity, Lettering
-from engine.factify.records import Alignment, Overlay, PairAnalysis, PictureMatch
+from engine.factify.records import Alignment, EvidenceSpan, Overlay, PairAnalysis, PictureMatch
 from engine.graph.records import GraphPath, Node, Step
 from engine.khicl.records import AttendedPair, Contribution
 from engine.predictions import Judgement
-from engine.records import Box, Span
+from engine.records import Box
 from tests.desks import add_cases, add_pair_of, analysis, judge, picture
 
 SHARK = "A shark is swimming down the flooded motorway"
@@ -40,7 +40,7 @@ def invented(case):
         return PairAnalysis(
             model="made-up@1",
             label="Refute",
-            evidence=[Span(start=0, end=29)],
+            evidence=[EvidenceSpan(start=0, end=29, stance="refutes")],
             text=Judgement(
                 label="refuted", probabilities={"entailed": 0.1, "not_entailed": 0.1, "refuted": 0.8}
             ),

@@ -29,7 +29,9 @@ def show_pictures(pair: Pair, match: PictureMatch | None, *, key: str, blur: boo
             st.warning(plain(str(error)))
         else:
             shown = claim if view == VIEWS[1] else document
-            show_picture(shown, claim_regions(match), key=f"{key}-aligned", blur=blur, size=(2 * WIDTH, HEIGHT))
+            show_picture(
+                shown, claim_regions(match), key=f"{key}-aligned", blur=blur, size=(2 * WIDTH, HEIGHT)
+            )
     else:
         sides = (("claim", pair.claim_image), ("document", pair.document_image))
         for column, (side, picture) in zip(st.columns(2), sides, strict=True):
