@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.pairs.data import shuffled_rows
+from engine.backbones.sentence_vectors import encode_sentences
 from engine.factify.records import Stance, StanceExample
 from engine.factify.text.search import split_text
 
@@ -17,6 +18,9 @@ WRITTEN = tomllib.loads(Path(__file__).with_name("stances.toml").read_text(encod
 FILLS = {"repeats": 8, "supports": 7, "refutes": 6}
 """How many claims each frame is filled with."""
 OF_A_KIND = 120
+OTHER_STORY = 0.7
+"""A caption with a higher cosine may be the same in other words."""
+_CAPTION = re.compile(r"(?:An? |The )?(?:[Pp]hoto(?:graph)?|[Ii]mage|[Pp]icture)s? (?:show|depict)")
 _COMMON_START = re.compile(r"(?:A|An|The|In|On|Some|New|Two|Photographs?|Video|People|Police|Scientists)\b")
 
 
@@ -36,7 +40,7 @@ def framed_claims(data: Path) -> list[StanceExample]:
         examples.append(
             StanceExample(*(_filled(each, claim, chance, who) for each in (speech, report)), "supports")
         )
-    return examples + list(_restatements(data, checks[::-1], chance))
+    return examples + [*_restatements(data, checks[::-1], chance), *_captions(checks[::-1])]
 
 
 def scifact_sentences(data: Path) -> list[StanceExample]:
@@ -91,6 +95,17 @@ def _restatements(data: Path, checks: list[dict[str, Any]], chance: random.Rando
             yield StanceExample(
                 claim, _filled(chance.choice(frames), document.sentences[at], chance), "repeats"
             )
+
+
+def _captions(checks: list[dict[str, Any]]) -> Iterator[StanceExample]:
+    """A caption against itself, and against the nearest one that tells another story of its picture."""
+    captions = [check["claim"] for check in checks if _CAPTION.match(check["claim"])][: 5 * OF_A_KIND]
+    cosines = (vectors := encode_sentences(captions)) @ vectors.T
+    nearest = cosines.masked_fill(cosines > OTHER_STORY, -1).argmax(1).tolist()
+    for place, caption in enumerate(captions[: 2 * OF_A_KIND]):
+        yield StanceExample(caption, captions[nearest[place]], "refutes")
+        if place % 4 == 0:
+            yield StanceExample(caption, caption, "supports")
 
 
 def _filled(frame: str, claim: str, chance: random.Random, who: str = "") -> str:
