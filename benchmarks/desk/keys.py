@@ -58,7 +58,7 @@ def measure(server: Server) -> list[list[float]]:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["FACTLOUPE_WORKSPACE"] = folder
         subprocess.run([Path(sys.executable).with_name("factloupe"), "import", sys.argv[1]], check=True)
         server = Server(Path(folder))
