@@ -40,7 +40,7 @@ def framed_claims(data: Path) -> list[StanceExample]:
         examples.append(
             StanceExample(*(_filled(each, claim, chance, who) for each in (speech, report)), "supports")
         )
-    return examples + [*_restatements(data, checks[::-1], chance), *_captions(checks[::-1])]
+    return [*examples, *_restatements(data, checks[::-1], chance), *_captions(checks[::-1])]
 
 
 def scifact_sentences(data: Path) -> list[StanceExample]:
