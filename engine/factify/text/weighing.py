@@ -25,7 +25,7 @@ SHAPES = {
     "own": (len(LABELS), CUES + WIDTH),
 }
 SURE_ENOUGH = 0.9
-"""Above this a second reader changes next to nothing, and is not asked."""
+"""Above this the second reader, which costs over three times the first, is not asked."""
 
 
 @dataclass(frozen=True)
