@@ -68,6 +68,10 @@ def test_a_claim_is_cut_between_statements_and_not_between_nouns(claim, parts):
         ),
         ("Police held 60 marchers in Nairobi.", []),
         ("The zoo has 600 parrots.", []),
+        (
+            "The old zoo shut its gates after heavy rain, and police held 600 marchers.",
+            [("number", "600", "60")],
+        ),
     ],
 )
 def test_a_detail_is_paired_with_the_one_in_its_place(claim, expected):

@@ -8,6 +8,7 @@ import regex
 from wordfreq import zipf_frequency
 
 from engine.factify.records import Discrepancy
+from engine.factify.text.parts import parts_of
 from engine.factify.text.search import SplitText, stems_of
 from engine.numbers import numbers_in
 from engine.records import Span
@@ -53,6 +54,14 @@ def missing_from(passage: str, claim: str) -> list[Detail]:
 
 
 def discrepancies(claim: str, document: SplitText, span: Span) -> tuple[Discrepancy, ...]:
+    """For each part of the claim on its own, since a passage may speak of one only."""
+    parts = [
+        claim[part.start : part.end].rjust(part.end) for part in parts_of(claim)
+    ]  # At their own offsets.
+    return tuple(each for part in parts or [claim] for each in _of_one_part(part, document, span))
+
+
+def _of_one_part(claim: str, document: SplitText, span: Span) -> tuple[Discrepancy, ...]:
     """Pairs a detail that only the claim has with the one that only the passage has in its place.
 
     The passage must have half of the claim's other words. Among rivals, a neighbouring word decides.
