@@ -69,7 +69,7 @@ def words_attended(workspace: Workspace, post: Post, analysis: PostAnalysis) -> 
 
 def pair_attention(workspace: Workspace, pair: Pair, version: str) -> tuple[list[str], NDArray[np.float32]]:
     """Tokens and their attention, (layers, heads, from, to). No tokens if the model did not read the pair."""
-    reading = load_with(load_factify, folder_behind(workspace, version)).text.inspect(pair)
+    reading = load_with(load_factify, folder_behind(workspace, version)).inspect(pair)
     return (reading.tokens(), reading.attention().numpy()) if reading else ([], np.empty(0, np.float32))
 
 

@@ -19,6 +19,7 @@ from engine.factify.image.half import PICTURE_SHAPES, PictureHalf
 from engine.factify.records import PairAnalysis
 from engine.factify.text.excerpts import EXCERPT_SHAPES, ExcerptHalf
 from engine.factify.text.half import TEXT_BACKBONES, TextHalf, TextSettings
+from engine.factify.text.inspection import PairInspection
 from engine.factify.text.search import has_words
 from engine.factify.uofa import PaperPictures, PaperText
 from engine.folders import read_manifest, read_weights, version_of, write_model
@@ -115,8 +116,12 @@ class FactifyModel:
         both = _pictures(pair)
         return self.pictures.regions(*both, analysis.image.label) if both and analysis.image else None
 
+    def inspect(self, pair: Pair) -> PairInspection | None:
+        """None if a side has no words, or if no entailment model has a part in the pair's score."""
+        return self.text.inspect(pair) if _texts(pair) else None
+
     def _words(self, pair: Pair, analysis: PairAnalysis) -> PairWords | None:
-        if analysis.text is None or (inspection := self.text.inspect(pair)) is None:
+        if analysis.text is None or (inspection := self.inspect(pair)) is None:
             return None
         weights, completeness = inspection.attributions(analysis.text.label)
         claim, document = inspection.words(weights)

@@ -54,6 +54,11 @@ def test_attention_comes_by_layer_and_head(model):
     assert np.allclose(attention.sum(-1), 1, atol=1e-4)
 
 
+@pytest.mark.parametrize("pair", [Pair("It is open.", ""), Pair("https://example.org/a", "It is shut.")])
+def test_a_pair_with_a_side_without_words_has_no_attention(model, pair):
+    assert model.inspect(pair) is None
+
+
 def test_the_weightiest_region_is_the_doctored_one_every_time(model):
     pair = Pair(claim_image=DOCTORED, document_image=COFFEE)
     [analysis] = model.predict([pair], Context())
