@@ -20,8 +20,8 @@ from engine.factify.text.half import TEXT_BACKBONES, TextHalf, TextSettings
 from engine.factify.text.joining import restated
 from engine.factify.text.languages import ReaderName
 from engine.factify.text.policy import TextPolicy
-from engine.factify.text.reading import EXCERPT_CHARACTERS, PASSAGES, DocumentReading
-from engine.factify.text.search import fitting, search
+from engine.factify.text.reading import DocumentReading, excerpt_places
+from engine.factify.text.search import search
 from engine.factify.text.weighing import Weigher
 from engine.records import Span
 
@@ -137,7 +137,7 @@ def _passages(data: Path, reader: Weigher, sample: float, without: str) -> list[
     excerpts = [
         (
             each.claim,
-            each.document.joined(fitting(each.document, each.ranked(PASSAGES + 2), EXCERPT_CHARACTERS)),
+            each.document.joined(excerpt_places(each)),
         )
         for batch in chunked(examples, 64)
         for each in search(

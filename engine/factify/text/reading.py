@@ -69,7 +69,9 @@ class Reader:
         rulings = self.passes(
             "ruling", searches, [[(at,) for at in self._ruling_places(each)] for each in searches]
         )
-        excerpts = self.passes("stance", searches, [[each] for each in map(_own_words, searches, passages)])
+        excerpts = self.passes(
+            "stance", searches, [[each] for each in map(excerpt_places, searches, passages)]
+        )
         return list(map(DocumentReading, searches, passages, rulings, chain(*excerpts)))
 
     def passes(
@@ -119,7 +121,8 @@ def coverage(premise: str, claim: str) -> float:
     return len(stems & stems_of(premise)) / max(len(stems), 1)
 
 
-def _own_words(search: Search, passages: Sequence[Pass]) -> tuple[int, ...]:
+def excerpt_places(search: Search, passages: Sequence[Pass] = ()) -> tuple[int, ...]:
+    """The best sentences that fit one pass, without those of `passages` that only repeat the claim."""
     repeats = {each.places[0] for each in passages if each.stance == REPEATS}
     ranked = search.ranked(PASSAGES + 2)
     return tuple(
